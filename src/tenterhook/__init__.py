@@ -1,0 +1,3 @@
+"""Hooks for coding agents, in one native executable."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,62 @@
+"""JSON in and out, and reading fields whose type cannot be trusted."""
+
+from __future__ import annotations
+
+from tenterhook.base import native
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    JsonObject = dict[str, Any]
+
+_orjson = native.load_orjson()
+
+
+def loads(data: bytes | str) -> Any:  # noqa: ANN401
+    """Parse strict JSON, or raise ValueError."""
+    return _orjson.loads(data)
+
+
+def dumps(value: object, *, indent: bool = False) -> bytes:
+    """Serialise a value, replacing the lone surrogates that undecodable file names leave."""
+    option = _orjson.OPT_INDENT_2 if indent else 0
+    try:
+        data: bytes = _orjson.dumps(value, option=option)
+    except TypeError:
+        data = _orjson.dumps(_encodable(value), option=option)
+    return data
+
+
+def _encodable(value: object) -> object:
+    if isinstance(value, str):
+        return value.encode("utf-8", "replace").decode()
+    if isinstance(value, dict):
+        return {_encodable(key): _encodable(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_encodable(item) for item in value]
+    return value
+
+
+def get_text(fields: JsonObject, key: str) -> str:
+    """Return a string field, or an empty string."""
+    value = fields.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def get_integer(fields: JsonObject, key: str) -> int:
+    """Return a whole-number field, or zero."""
+    value = fields.get(key)
+    return value if type(value) is int else 0
+
+
+def get_object(fields: JsonObject, key: str) -> JsonObject:
+    """Return an object field, or an empty object."""
+    value = fields.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def get_objects(fields: JsonObject, key: str) -> list[JsonObject]:
+    """Return the objects in a list field, leaving out whatever else it holds."""
+    value = fields.get(key)
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

@@ -1,0 +1,85 @@
+"""POSIX path arithmetic. `os.path` would do, but importing it costs a quarter of a start."""
+
+from __future__ import annotations
+
+import posix
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_MOST_LINKS = 40
+
+
+def join(folder: str, path: str) -> str:
+    """Return `path` as seen from `folder`; an absolute path stands as it is."""
+    return path if path.startswith("/") else f"{folder.rstrip('/')}/{path}"
+
+
+def parent(path: str) -> str:
+    """Return the folder that holds a path."""
+    folder, slash, _ = path.rpartition("/")
+    return folder or slash or "."
+
+
+def name(path: str) -> str:
+    """Return the last part of a path."""
+    return path.rpartition("/")[2]
+
+
+def suffix(path: str) -> str:
+    """Return the extension in lower case, with its dot. A leading dot does not start one."""
+    stem, dot, extension = name(path).rpartition(".")
+    return dot + extension.lower() if stem else ""
+
+
+def ancestors(folder: str) -> Iterator[str]:
+    """Yield an absolute folder and then each one above it."""
+    yield folder
+    while (above := parent(folder)) != folder:
+        yield (folder := above)
+
+
+def normalize(path: str) -> str:
+    """Remove `.`, `..` and doubled slashes from an absolute path, without looking at the disk."""
+    parts: list[str] = []
+    for part in path.split("/"):
+        if part == "..":
+            del parts[-1:]
+        elif part not in ("", "."):
+            parts.append(part)
+    return "/" + "/".join(parts)
+
+
+def resolve(path: str) -> str:
+    """Follow every symbolic link in an absolute path. Parts that do not exist are kept."""
+    resolved = ""
+    pending = path.split("/")[::-1]
+    links = 0
+    while pending:
+        part = pending.pop()
+        if part == "..":
+            resolved = resolved.rpartition("/")[0]
+        elif part not in ("", "."):
+            try:
+                target = posix.readlink(f"{resolved}/{part}") if links < _MOST_LINKS else ""
+            except (OSError, ValueError):
+                target = ""
+            if not target:
+                resolved = f"{resolved}/{part}"
+                continue
+            links += 1
+            pending += target.split("/")[::-1]
+            if target.startswith("/"):
+                resolved = ""
+    return resolved or "/"
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """Tell whether a path is a folder or lies under it. Resolve both first where links matter."""
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def relative(path: str, folder: str) -> str:
+    """Return a path as seen from a folder above it; any other path stands as it is."""
+    return path.removeprefix(folder.rstrip("/") + "/")

@@ -1,0 +1,44 @@
+"""The process's environment and descriptors, through `posix`, which costs nothing to import."""
+
+from __future__ import annotations
+
+import posix
+
+
+def getenv(name: str) -> str:
+    """Return an environment variable, or an empty string."""
+    return posix.environ.get(name.encode(), b"").decode("utf-8", "surrogateescape")
+
+
+def home() -> str:
+    """Return the user's home folder, or an empty string when there is none."""
+    folder = getenv("HOME")
+    return folder if folder.startswith("/") else ""
+
+
+def xdg_folder(variable: str, under_home: str) -> str:
+    """Return an XDG base folder, or an empty string. The standard ignores relative values."""
+    folder = getenv(variable)
+    if folder.startswith("/"):
+        return folder
+    return f"{home()}/{under_home}" if home() else ""
+
+
+def working_folder() -> str:
+    """Return the current folder, or the root when it has been deleted."""
+    try:
+        return posix.getcwd()
+    except OSError:
+        return "/"
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    """Write every byte, however the descriptor splits them."""
+    rest = memoryview(data)
+    while rest:
+        try:
+            rest = rest[posix.write(descriptor, rest) :]
+        except BlockingIOError:
+            import select
+
+            select.select([], [descriptor], [])

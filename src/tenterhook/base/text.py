@@ -1,0 +1,67 @@
+"""Decoding, shortening and quoting text that comes from outside."""
+
+from __future__ import annotations
+
+import _codecs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+
+def utf16_order(start: bytes) -> str:
+    """Return `le` or `be` when a file's first bytes are UTF-16, else an empty string."""
+    if start.startswith(b"\xff\xfe") or (start[1:4:2] == b"\0\0" and 0 not in start[0:4:2]):
+        return "le"
+    if start.startswith(b"\xfe\xff") or (start[0:4:2] == b"\0\0" and 0 not in start[1:4:2]):
+        return "be"
+    return ""
+
+
+def decode(data: bytes) -> str:
+    """Decode UTF-8, UTF-16 or, failing those, Latin-1, and drop any byte order marks."""
+    order = utf16_order(data[:4])
+    if order:
+        decoder = _codecs.utf_16_le_decode if order == "le" else _codecs.utf_16_be_decode
+        return decoder(data, "replace", True)[0].lstrip("\ufeff")
+    try:
+        return data.decode().lstrip("\ufeff")
+    except UnicodeDecodeError:
+        mended = data.decode("utf-8", "replace")
+    # Latin-1 almost never holds a valid multi-byte sequence; UTF-8 with a stray byte does.
+    if mended.replace("\ufffd", "").isascii():
+        return data.decode("latin-1")
+    return mended.lstrip("\ufeff")
+
+
+def one_line(text: str, limit: int) -> str:
+    """Return text as one line of at most `limit` characters, with no control characters."""
+    head = text.lstrip()[: limit * 8]
+    if not head.isprintable():
+        head = "".join(letter if letter.isprintable() else " " for letter in head)
+    return shorten(" ".join(head.split()), limit)
+
+
+def shorten(text: str, limit: int) -> str:
+    """Cut text to at most `limit` characters, marking the cut."""
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def shell_quote(text: str) -> str:
+    """Quote text as one word of a POSIX shell."""
+    return "'" + text.replace("'", "'\\''") + "'"
+
+
+def digest(text: str) -> str:
+    """Return a short fingerprint that is the same in every release."""
+    import _blake2
+
+    return _blake2.blake2b(text.encode("utf-8", "replace"), digest_size=8).hexdigest()
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """Return a sentence, with a leading space, that offers the nearest known word, if any."""
+    import difflib
+
+    nearest = difflib.get_close_matches(word.strip().lower()[:200], list(known), n=1)
+    return f' Did you mean "{nearest[0]}"?' if nearest else ""
