@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _orjson = native.load_orjson()
 
 
-def loads(data: bytes | str) -> Any:  # noqa: ANN401
+def loads(data: bytes | bytearray | str) -> Any:  # noqa: ANN401
     """Parse strict JSON, or raise ValueError."""
     return _orjson.loads(data)
 

@@ -42,3 +42,8 @@ def write_all(descriptor: int, data: bytes) -> None:
             import select
 
             select.select([], [descriptor], [])
+
+
+def expand_home(path: str) -> str:
+    """Replace a leading `~` with the home folder."""
+    return home() + path[1:] if home() and (path == "~" or path.startswith("~/")) else path

@@ -1,0 +1,53 @@
+"""Write the Claude Code plugin around a built binary: `plugin_folder.py [BINARY [FOLDER]]`."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+from tenterhook import __version__
+from tenterhook.entry import LINK_NAMES
+from tenterhook.hooks.commands import COMMANDS
+from tenterhook.hooks.table import REGISTRY
+from tenterhook.hosts.claude_code import registration
+from tenterhook.hosts.claude_code.host import PLUGIN_NAME
+
+DIST = Path(__file__).resolve().parent.parent / "dist"
+PROGRAM = "${CLAUDE_PLUGIN_ROOT}/scripts/tenterhook"
+DESCRIPTION = "A Markdown reminder, a Lean guard and hooks that keep the agent on track"
+
+
+def write_plugin(binary: Path, folder: Path) -> None:
+    """Make `folder` a complete plugin, replacing what was there."""
+    shutil.rmtree(folder, ignore_errors=True)
+    (folder / "scripts").mkdir(parents=True)
+    shutil.copy2(binary, folder / "scripts/tenterhook")
+    for name in LINK_NAMES:
+        (folder / "scripts" / name).symlink_to("tenterhook")
+    author = {"name": "The tenterhook contributors"}
+    documents = {
+        ".claude-plugin/plugin.json": {
+            "name": PLUGIN_NAME,
+            "version": __version__,
+            "description": DESCRIPTION,
+            "author": author,
+            "license": "MIT",
+        },
+        "hooks/hooks.json": {
+            "description": DESCRIPTION,
+            "hooks": registration.hook_entries(REGISTRY, f'"{PROGRAM}"'),
+        },
+        ".mcp.json": {"mcpServers": {"mdsel": {"command": PROGRAM, "args": ["mcp"]}}},
+    }
+    contents = {name: json.dumps(it, indent=2) + "\n" for name, it in documents.items()}
+    contents |= {f"commands/{it.name}.md": registration.command_file(it) for it in COMMANDS}
+    for name, content in contents.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(content)
+
+
+if __name__ == "__main__":
+    given = [Path(argument) for argument in sys.argv[1:]]
+    write_plugin(*given, *[DIST / "tenterhook", DIST / "plugin"][len(given) :])

@@ -1,0 +1,5 @@
+"""Lets `python -m tenterhook` do what `tenterhook` does."""
+
+from tenterhook.entry import main
+
+main()

@@ -1,0 +1,60 @@
+"""A time limit that interrupts whatever is running, be it a loop, a pattern or a blocked read."""
+
+from __future__ import annotations
+
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal as _signal
+else:
+    import _signal  # The public module would import enum.
+
+
+class OutOfTime(BaseException):
+    """The deadline has passed. It is no Exception, so that ordinary handlers let it through."""
+
+
+class Deadline:
+    """Code inside `with deadline:` is interrupted by OutOfTime. Main thread only."""
+
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+        self._armed = False
+
+    def __enter__(self) -> None:
+        left = self._end - time.monotonic()
+        if left <= 0:
+            raise OutOfTime
+        self._armed = True
+        _signal.signal(_signal.SIGALRM, self._interrupt)
+        _signal.setitimer(_signal.ITIMER_REAL, left)
+
+    def __exit__(self, *_: object) -> None:
+        self._armed = False
+        _signal.setitimer(_signal.ITIMER_REAL, 0)
+
+    def _interrupt(self, *_: object) -> None:
+        if self._armed:
+            self.__exit__()
+            raise OutOfTime
+
+    def paused(self) -> Pause:
+        """Return a context in which the clock stands still, for work that has its own limit."""
+        return Pause(self)
+
+
+class Pause:
+    """Stops a deadline's clock while it is entered."""
+
+    def __init__(self, deadline: Deadline) -> None:
+        self._deadline = deadline
+        self._since = 0.0
+
+    def __enter__(self) -> None:
+        self._deadline.__exit__()
+        self._since = time.monotonic()
+
+    def __exit__(self, *_: object) -> None:
+        self._deadline._end += time.monotonic() - self._since
+        self._deadline.__enter__()

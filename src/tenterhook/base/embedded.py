@@ -1,0 +1,8 @@
+"""Values that the build fills in, by adding to its own copy of this file."""
+
+from __future__ import annotations
+
+RELEASE_URL = ""
+MODULES: list[str] = []
+PATTERNS: dict[str | bytes, bytes] = {}
+RESOURCES: dict[str, bytes] = {}

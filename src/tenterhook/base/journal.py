@@ -1,0 +1,69 @@
+"""A small file that many processes update: each appends a line, and the last whole one counts.
+
+An append is several times cheaper than write-and-rename, readers need no lock, and a writer
+that is killed leaves only a torn line, which is passed over.
+"""
+
+from __future__ import annotations
+
+import posix
+import time
+
+from tenterhook.base import files, system
+
+_LOCK_SECONDS = 1.0
+_COMPACT_ABOVE = 16 << 10
+
+
+def last_line(content: bytes) -> bytes:
+    """Return the last line that was written to its end."""
+    end = content.rfind(b"\n")
+    return content[content.rfind(b"\n", 0, end) + 1 : end] if end > 0 else b""
+
+
+def read(path: str) -> bytes:
+    """Return a journal's current line, or nothing."""
+    try:
+        return last_line(files.read_bytes(path))
+    except OSError:
+        return b""
+
+
+class LockedJournal:
+    """A journal that this process alone may write, until `close`."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._descriptor, size = _open_locked(path)
+        self._content = posix.pread(self._descriptor, min(size, files.SOURCE_LIMIT), 0)
+        self.line = last_line(self._content)
+
+    def write(self, line: bytes) -> None:
+        """Make a line the current one."""
+        torn = self._content[-1:] not in (b"", b"\n")
+        if torn or len(self._content) > max(_COMPACT_ABOVE, 2 * len(line)):
+            files.write_atomically(self._path, line + b"\n")
+        else:
+            system.write_all(self._descriptor, line + b"\n")
+
+    def close(self) -> None:
+        """Give up the lock."""
+        posix.close(self._descriptor)
+
+
+def _open_locked(path: str) -> tuple[int, int]:
+    give_up = time.monotonic() + _LOCK_SECONDS
+    while True:
+        descriptor = files.open_creating(path, posix.O_RDWR | posix.O_APPEND | posix.O_NOFOLLOW)
+        try:
+            posix.lockf(descriptor, posix.F_TLOCK, 0)
+            status = posix.fstat(descriptor)
+            # With no name left, it was replaced by the holder that we waited for.
+            if status.st_nlink:
+                return descriptor, status.st_size
+        except (BlockingIOError, PermissionError):
+            pass
+        posix.close(descriptor)
+        if time.monotonic() > give_up:
+            raise TimeoutError(f"{path} stayed locked for {_LOCK_SECONDS:g} s")
+        time.sleep(0.002)

@@ -1,0 +1,130 @@
+"""Choosing and running a command.
+
+A command's module has `configure(parser)` to declare its arguments, `run(arguments)` to return
+the exit code, and `EXAMPLES` for its help. Only the chosen one is imported.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+import sys
+from typing import NoReturn
+
+from tenterhook import __version__
+from tenterhook.base import text
+from tenterhook.cli.errors import CommandError
+
+COMMANDS = {
+    "install": "Register the hooks with Claude Code or OpenCode",
+    "uninstall": "Remove that registration",
+    "doctor": "Check that the hooks are alive, and say how to fix what is not",
+    "list": "Show every hook, whether it is on, and what it does on each host",
+    "config": "Show or change the settings",
+    "explain": "Show what the hooks would do with an event, changing nothing",
+    "log": "Show what the hooks did lately",
+    "stats": "Sum up calls, blocks, faults, time and tokens by hook",
+    "stop": "Halt all automatic continuation until the next prompt",
+    "mdsel": "Index Markdown files and select parts of them",
+    "mcp": "Serve the two Markdown tools over MCP",
+    "lean": "List holes in Lean files, or proofs lost since a git revision",
+    "mk": "Search and add to the math-forge knowledge base",
+    "completions": "Print a completion script for bash, zsh or fish",
+    "hook": "Answer the one event on standard input (hosts call this)",
+    "serve": "Answer many events over stdio (the OpenCode plugin calls this)",
+}
+INTERNAL_COMMANDS = {"check-update": "Refresh the cached number of the newest release"}
+
+_EXAMPLES = """\
+  tenterhook install                  set up Claude Code
+  tenterhook doctor                   check that it works
+  tenterhook explain Read README.md   see which hooks would fire"""
+
+
+class Parser(argparse.ArgumentParser):
+    """An argument parser that suggests what a mistyped word was meant to be."""
+
+    def error(self, message: str) -> NoReturn:
+        """Print the mistake with the nearest known word, and exit with the usage code."""
+        wrong = ""
+        if "unrecognized arguments: " in message:
+            wrong = message.rpartition("arguments: ")[2].split()[0]
+        elif "invalid choice: '" in message:
+            wrong = message.split("'")[1]
+        hint = text.suggestion(wrong, known_words(self)) if wrong else ""
+        self.exit(2, f"{self.prog}: {message}.{hint} See `{self.prog} --help`.\n")
+
+
+def known_words(parser: argparse.ArgumentParser) -> list[str]:
+    """Return the flags, subcommands and fixed values that a parser takes."""
+    words: list[str] = []
+    for action in parser._actions:
+        words += [*action.option_strings, *map(str, action.choices or ())]
+        if isinstance(action.choices, dict):
+            words += [word for inner in action.choices.values() for word in known_words(inner)]
+    return list(dict.fromkeys(words))
+
+
+def command_parser(name: str) -> Parser:
+    """Load a command and return its parser."""
+    module = importlib.import_module(f"tenterhook.cli.{name.replace('-', '_')}")
+    parser = Parser(
+        prog=f"tenterhook {name}",
+        description=f"{(COMMANDS | INTERNAL_COMMANDS)[name]}.",
+        epilog=f"examples:\n{module.EXAMPLES}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.set_defaults(run=module.run)
+    module.configure(parser)
+    return parser
+
+
+def run(arguments: list[str]) -> int:
+    """Run the command that the arguments name and return its exit code."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        try:
+            return _choose_and_run(arguments)
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # The interpreter flushes once more as it ends, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    except (CommandError, OSError) as error:
+        print(f"tenterhook: {error}", file=sys.stderr)
+        return 1
+
+
+def _choose_and_run(arguments: list[str]) -> int:
+    if arguments[:1] == ["help"] and arguments[1:]:
+        arguments = [arguments[1], "--help"]
+    name = arguments[0] if arguments else "--help"
+    if name in ("--help", "-h", "help"):
+        print(_overview())
+        return 0
+    if name in ("--version", "-V"):
+        print(f"tenterhook {__version__}")
+        return 0
+    if name not in COMMANDS | INTERNAL_COMMANDS:
+        # Not 2: this may be a typo in a hook entry, where that code would block the agent.
+        hint = text.suggestion(name, [*COMMANDS, "--version", "--help"])
+        raise CommandError(f'no command is named "{name}".{hint} See `tenterhook --help`.')
+    parsed = command_parser(name).parse_args(arguments[1:])
+    code: int = parsed.run(parsed)
+    return code
+
+
+def _overview() -> str:
+    rows = "\n".join(f"  {name:<12} {summary}" for name, summary in COMMANDS.items())
+    return (
+        "usage: tenterhook COMMAND [--help] [...]\n       tenterhook --version\n\n"
+        f"Hooks for coding agents, in one native executable.\n\ncommands:\n{rows}\n\n"
+        f"examples:\n{_EXAMPLES}"
+    )

@@ -1,0 +1,96 @@
+"""What a hook can ask for. Each host's adapter turns these into that host's answer."""
+
+from __future__ import annotations
+
+from tenterhook.base.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+# Priorities in the context budget.
+ESSENTIAL = 0
+HIGH = 1
+NORMAL = 2
+LOW = 3
+
+
+class Action(Record):
+    """The base of all actions."""
+
+
+if TYPE_CHECKING:
+    Actions = Iterator[Action]
+
+
+class TellModel(Action):
+    """Add text to the model's context or, before a compaction, to the summariser's instructions."""
+
+    text: str
+    priority: int = NORMAL
+    once: str = ""  # A key: send this once per agent, and again after a compaction.
+    repeat: str = ""  # What to send instead when the key has been sent.
+    on_sent: Callable[[], None] | None = None  # Called only if the text found room.
+
+
+class TellUser(Action):
+    """Show the user a message that the model does not see."""
+
+    text: str
+    once: str = ""  # A key: show this once per session.
+
+
+class Deny(Action):
+    """Refuse a tool call or, once it has run, tell the model that it must be undone."""
+
+    reason: str
+
+
+class KeepGoing(Action):
+    """Give an agent that has stopped another turn."""
+
+    prompt: str
+
+
+class Resume(Action):
+    """Start a new turn after a failure, once `delay` seconds have passed."""
+
+    prompt: str
+    delay: float
+    still_wanted: Callable[[], bool]  # Asked during the wait and at its end.
+
+
+class ReplaceOutput(Action):
+    """Show the model this in place of a tool's output."""
+
+    text: str
+
+
+class ReplacePrompt(Action):
+    """Send this in place of the user's prompt. Needs `REPLACE_PROMPT`."""
+
+    text: str
+
+
+class SetVariables(Action):
+    """Set variables for the agent's shell commands, and add a folder to the end of their PATH."""
+
+    variables: dict[str, str]
+    add_to_path: str = ""
+
+
+class Notify(Action):
+    """Call the user's attention through the host's terminal."""
+
+    title: str
+    text: str
+
+
+class Compact(Action):
+    """Summarise the conversation now. Needs `COMPACT`."""
+
+    resume: bool = False
+
+
+class RaiseEffort(Action):
+    """Have the model reason harder for this turn, unless the user chose. Needs `RAISE_EFFORT`."""

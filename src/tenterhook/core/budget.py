@@ -1,0 +1,117 @@
+"""Fitting all hooks' texts into the host's one limit, and not saying things twice."""
+
+from __future__ import annotations
+
+from tenterhook.base import text
+from tenterhook.core import events
+from tenterhook.core.fields import TextList
+from tenterhook.core.state import AGENT, State, StateError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.core.actions import TellModel, TellUser
+    from tenterhook.core.context import Context
+
+SEPARATOR = "\n\n"
+_MOST_KEYS = 2000
+
+
+class Sent(State):
+    """Fingerprints of the `once` keys whose text is in an agent's context."""
+
+    topic = "sent"
+    scope = AGENT
+    keys = TextList([])
+
+
+class Shown(State):
+    """Fingerprints of the `once` keys whose text the user has seen."""
+
+    topic = "shown"
+    keys = TextList([])
+
+
+def was_sent(key: str, context: Context) -> bool:
+    """Tell whether the text with this `once` key is in the agent's context."""
+    return text.digest(key) in context.state(Sent).keys
+
+
+def choose_for_model(
+    messages: list[TellModel], context: Context
+) -> tuple[tuple[TellModel, str], ...]:
+    """Return the messages that are sent, each with its text, and record them as sent."""
+    limit = context.host.context_limit
+    if not any(message.once for message in messages):
+        chosen = _fit(messages, [], limit)
+    else:
+        sent = context.state(Sent)
+        known = list(sent.keys)
+        chosen = _fit(messages, known, limit)
+        if known != sent.keys:
+            try:
+                # Decided again under the lock: a parallel tool call may have sent the same.
+                with sent:
+                    chosen = _fit(messages, sent.keys, limit)
+                    del sent.keys[:-_MOST_KEYS]
+            except StateError:
+                # Nothing can be remembered, so only what is worth repeating is worth saying.
+                chosen = _fit([it for it in messages if it.repeat or not it.once], [], limit)
+    for message, _ in chosen:
+        if message.on_sent:
+            try:
+                message.on_sent()
+            except OSError:
+                pass  # At worst the text is sent again.
+    return chosen
+
+
+def _fit(
+    messages: list[TellModel], sent: list[str], limit: int
+) -> tuple[tuple[TellModel, str], ...]:
+    chosen: dict[int, tuple[TellModel, str]] = {}
+    room = limit + len(SEPARATOR)
+    for position, message in sorted(enumerate(messages), key=lambda pair: pair[1].priority):
+        key = message.once and text.digest(message.once)
+        wording = message.repeat if key and key in sent else message.text
+        # A text that could never fit is cut; one that only does not fit now can come later.
+        if _length(wording) > limit and room > limit // 2:
+            wording = _cut(wording, room - len(SEPARATOR))
+        cost = _length(wording) + len(SEPARATOR)
+        if wording.strip() and cost <= room:
+            room -= cost
+            chosen[position] = message, wording
+            if key and key not in sent:
+                sent.append(key)
+    return tuple(chosen[position] for position in sorted(chosen))
+
+
+def _length(wording: str) -> int:
+    """Count as a JavaScript host does, in UTF-16 units."""
+    if wording.isascii():
+        return len(wording)
+    encoded = wording.encode("utf-8", "replace")
+    return len(wording) + sum(encoded.count(lead) for lead in range(0xF0, 0xF5))
+
+
+def _cut(wording: str, room: int) -> str:
+    wording = text.shorten(wording, room)
+    while (excess := _length(wording) - room) > 0:
+        wording = text.shorten(wording, len(wording) - (excess + 1) // 2)
+    return wording
+
+
+def choose_for_user(messages: list[TellUser], event: events.Event, context: Context) -> str:
+    """Return the text that the user is shown, and record it as shown."""
+    fresh: list[str] = []
+    if keys := [text.digest(message.once) for message in messages if message.once]:
+        shown = context.state(Shown)
+        try:
+            if any(key not in shown.keys for key in keys):
+                with shown:
+                    fresh = [key for key in dict.fromkeys(keys) if key not in shown.keys]
+                    shown.keys = (shown.keys + fresh)[-_MOST_KEYS:]
+        except StateError:
+            # With no way to remember, "once" has to mean at the start.
+            fresh = keys if event.kind == events.SESSION_START else []
+    lines = [it.text for it in messages if not it.once or text.digest(it.once) in fresh]
+    return "\n".join(dict.fromkeys(lines))

@@ -1,0 +1,158 @@
+"""Reading one config file, keeping what is right in it and noting what is not."""
+
+from __future__ import annotations
+
+from tenterhook.base import files, jsonio, paths, system, text
+from tenterhook.base.record import Record
+from tenterhook.core import project
+from tenterhook.core.fields import Boolean, Field, TextList
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.base.jsonio import JsonObject
+    from tenterhook.core.registry import Registry
+
+SIZE_LIMIT = 1 << 20
+SETTINGS: dict[str, Field] = {
+    "disabled_hooks": TextList([], 'Hooks to turn off, or "all".'),
+    "enabled_hooks": TextList([], "Hooks that no project's config can turn off."),
+    "trusted_projects": TextList([], "Folders whose own config may set anything."),
+    "log": Boolean(True, "Keep a local log of what the hooks did."),
+}
+USER_ONLY = ("enabled_hooks", "trusted_projects", "log")
+
+
+class Problem(Record):
+    """Something in the config that was ignored."""
+
+    source: str
+    key: str
+    what: str
+    word: str = ""  # With `known`: a suggestion is slow to make, so it waits until it is shown.
+    known: tuple[str, ...] = ()
+
+    def describe(self) -> str:
+        """Return the message for the user."""
+        hint = text.suggestion(self.word, self.known) if self.known else ""
+        place = f"{self.source}: {self.key}" if self.key else self.source
+        return text.one_line(f"{place}: {self.what}{hint}", 600)
+
+
+def known_hooks(
+    names: list[str], registry: Registry, source: str, key: str, problems: list[Problem]
+) -> list[str]:
+    """Return the hooks that a list names, in any letter case, and note the names that are none."""
+    found = []
+    for written in names:
+        name = written.strip().lower()
+        if name == "all":
+            found += registry.names()
+        elif registry.get(name):
+            found.append(name)
+        elif name:
+            what = f'no hook is named "{written}".'
+            known = tuple(registry.names())
+            problems.append(Problem(source=source, key=key, what=what, word=name, known=known))
+    return found
+
+
+class ConfigFile:
+    """The valid part of the user's config or, with `inside` as its root, of a project's."""
+
+    def __init__(self, path: str, registry: Registry, problems: list[Problem], inside: str) -> None:
+        self.path = path
+        self._registry = registry
+        self._problems = problems
+        self._settings: JsonObject = {}
+        self.hooks: dict[str, JsonObject] = {}
+        for key, value in self._parse(inside).items():
+            if key == "hooks":
+                self._take_hooks(value)
+            elif inside and key in USER_ONLY:
+                self._note(key, "only your own config can set this, so it was ignored.")
+            elif key != "$schema" and self._fits(key, key, value, SETTINGS, also=("hooks",)):
+                self._settings[key] = value
+        self.log: bool = self._settings.get("log", True)
+
+    def _parse(self, inside: str) -> JsonObject:
+        if inside and not paths.is_inside(paths.resolve(self.path), paths.resolve(inside)):
+            self._note("", "ignored, because it links to a file outside the project.")
+            return {}
+        try:
+            content = _loads(files.read_text(self.path, SIZE_LIMIT))
+        except (OSError, ValueError) as error:
+            self._note("", f"ignored, because it cannot be read ({error}).")
+            return {}
+        if isinstance(content, dict):
+            return content
+        self._note("", "ignored, because it is not a JSON object.")
+        return {}
+
+    def _take_hooks(self, sections: object) -> None:
+        if not isinstance(sections, dict):
+            self._note("hooks", "must be an object of options by hook name.")
+            return
+        for written, section in sections.items():
+            for name in known_hooks([written], self._registry, self.path, "hooks", self._problems):
+                if isinstance(section, dict):
+                    self.hooks[name] = section
+                else:
+                    what = "must be an object of options. To turn a hook off, use disabled_hooks."
+                    self._note(f"hooks.{written}", what)
+
+    def _fits(
+        self,
+        key: str,
+        name: str,
+        value: object,
+        known: dict[str, Field],
+        also: tuple[str, ...] = (),
+    ) -> bool:
+        if name not in known:
+            self._note(key, "unknown key, ignored.", name, (*known, *also))
+        elif not known[name].accepts(value):
+            field = known[name]
+            word = value if isinstance(value, str) else ""
+            self._note(key, f"must be {field.expected()}, so it was ignored.", word, field.choices)
+        else:
+            return True
+        return False
+
+    def _note(self, key: str, what: str, word: str = "", known: tuple[str, ...] = ()) -> None:
+        self._problems.append(Problem(source=self.path, key=key, what=what, word=word, known=known))
+
+    def distrust(self, key: str, overreach: str) -> None:
+        """Note a setting that was ignored because the project is not trusted."""
+        allow = "To allow it, run `tenterhook config trust` in the project."
+        self._note(key, f"ignored, because a project must be trusted to {overreach}. {allow}")
+
+    def hook_names(self, key: str) -> list[str]:
+        """Return the hooks that `disabled_hooks` or `enabled_hooks` names."""
+        listed = self._settings.get(key, [])
+        return known_hooks(listed, self._registry, self.path, key, self._problems)
+
+    def options(self, hook: str, declared: dict[str, Field]) -> JsonObject:
+        """Return the valid options that the file gives a hook."""
+        return {
+            name: value
+            for name, value in self.hooks.get(hook, {}).items()
+            if self._fits(f"hooks.{hook}.{name}", name, value, declared)
+        }
+
+    def trusts(self, root: str) -> bool:
+        """Tell whether the file lists a project, or the checkout of which it is a worktree."""
+        listed = [system.expand_home(path) for path in self._settings.get("trusted_projects", [])]
+        trusted = [paths.resolve(path) for path in listed if path.startswith("/")]
+        return bool(trusted) and (
+            paths.resolve(root) in trusted or project.main_checkout(root) in trusted
+        )
+
+
+def _loads(source: str) -> object:
+    try:
+        return jsonio.loads(source)
+    except ValueError:
+        from tenterhook.base import jsonc
+
+        plain = jsonc.blank_extras(source)
+        return jsonc.loads_commented(plain) if plain.strip() else {}

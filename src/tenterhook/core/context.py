@@ -1,0 +1,90 @@
+"""A hook's way to the world outside its event."""
+
+from __future__ import annotations
+
+import time
+
+from tenterhook.base import system, text
+from tenterhook.core import project, state
+from tenterhook.core.actions import KeepGoing
+from tenterhook.core.config import Config
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, TypeVar
+
+    from tenterhook.base.deadline import Deadline
+    from tenterhook.core.actions import Action
+    from tenterhook.core.events import Session
+    from tenterhook.core.host import Host
+    from tenterhook.core.registry import Registry
+
+    Topic = TypeVar("Topic", bound=state.State)
+
+
+class Context:
+    """The host, project, config and state of one call."""
+
+    def __init__(
+        self,
+        host: Host,
+        session: Session,
+        registry: Registry,
+        deadline: Deadline,
+        *,
+        only: tuple[str, ...] = (),
+        dry_run: bool = False,
+    ) -> None:
+        """In a `dry_run` state is read but not saved, and hooks must change nothing else either."""
+        self.host = host
+        self.session = session
+        self.deadline = deadline
+        self.only = only
+        self.dry_run = dry_run
+        self.now = time.time()
+        self.project = project.find_root(session.cwd, host.project_folder())
+        self.config = Config(registry, self.project)
+        self.state_folder = state.state_folder()
+        self.actions: list[Action] = []  # What the hooks that ran earlier have asked for.
+        self._memory: dict[str, bytes] = {}
+
+    def is_enabled(self, name: str) -> bool:
+        """Tell whether a hook may run in this call."""
+        return name not in self.config.disabled and (not self.only or name in self.only)
+
+    def options_of(self, name: str) -> Any:  # noqa: ANN401
+        """Return another hook's options, for a setting that several hooks share."""
+        hook = self.config.registry.get(name)
+        return hook and self.config.options(hook)
+
+    @property
+    def continuing(self) -> bool:
+        """Whether an earlier hook is already giving the agent another turn."""
+        return any(isinstance(action, KeepGoing) for action in self.actions)
+
+    def getenv(self, name: str) -> str:
+        """Return a variable of the host's environment, or an empty string."""
+        return system.getenv(name)
+
+    def folder(self, scope: str = state.SESSION) -> str:
+        """Return the private, expiring folder of a scope. It may not exist; it is empty if none."""
+        if not self.state_folder:
+            return ""
+        if scope == state.USER:
+            return f"{self.state_folder}/user"
+        if scope == state.PROJECT:
+            return f"{self.state_folder}/projects/{text.digest(self.project)}"
+        return f"{self.state_folder}/sessions/{state.safe_name(self.session.id or 'unnamed')}"
+
+    def state(self, topic: type[Topic], key: str = "") -> Topic:
+        """Return a topic of state. A `key`, such as a file's path, gives one of many."""
+        name = topic.topic
+        if topic.scope == state.AGENT and self.session.agent:
+            name += f"@{state.safe_name(self.session.agent)}"
+        if key:
+            name += f".{state.safe_name(key)}"
+        # Events with no session have nothing in common, so they share no state.
+        if not self.session.id and topic.scope in (state.AGENT, state.SESSION):
+            return topic(f"/dev/null/{name}", self._memory)
+        folder = self.folder(topic.scope)
+        return topic(folder and f"{folder}/{name}.jsonl", self._memory if self.dry_run else None)

@@ -1,0 +1,193 @@
+"""Typed, validated fields: the stuff of hooks' options and of their stored state."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from tenterhook.base.jsonio import JsonObject
+
+# What the config of a project that the user has not trusted may do with an option.
+ANY_VALUE = "any value"
+LOWER_ONLY = "lower only"
+INSIDE_PROJECT = "paths inside the project only"
+NEEDS_TRUST = "needs trust"
+
+
+class Field:
+    """A value with a default. Read from an instance, it is the value itself."""
+
+    name: str
+
+    def __init__(
+        self,
+        default: Any,  # noqa: ANN401
+        doc: str = "",
+        *,
+        env: str = "",
+        project: str = ANY_VALUE,
+        low: int = 0,
+        high: int = 1 << 62,
+        choices: tuple[str, ...] = (),
+    ) -> None:
+        self.default = default
+        self.doc = doc
+        self.env = env
+        self.project = project
+        self.low = low
+        self.high = high
+        self.choices = choices
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def _fill(self, instance: object) -> Any:  # noqa: ANN401
+        value = self.default.copy() if isinstance(self.default, (list, dict)) else self.default
+        vars(instance)[self.name] = value
+        return value
+
+    def accepts(self, value: object) -> bool:
+        """Tell whether a value from JSON fits."""
+        raise NotImplementedError
+
+    def expected(self) -> str:
+        """Say what fits, for an error message."""
+        raise NotImplementedError
+
+    def schema(self) -> JsonObject:
+        """Say what fits, as JSON Schema."""
+        raise NotImplementedError
+
+    def from_environment(self, text: str) -> object:
+        """Return the value that an environment variable's text stands for."""
+        return text
+
+
+class Number(Field):
+    """A number from `low` to `high`."""
+
+    def __get__(self, instance: object, owner: type) -> float:
+        return self._fill(instance)  # type: ignore[no-any-return]
+
+    def accepts(self, value: object) -> bool:
+        """Tell whether a value from JSON fits."""
+        return type(value) in (int, float) and self.low <= value <= self.high  # type: ignore[operator]
+
+    def expected(self) -> str:
+        """Say what fits, for an error message."""
+        if self.high == 1 << 62:
+            return f"a number, {self.low} or more"
+        return f"a number from {self.low} to {self.high}"
+
+    def schema(self) -> JsonObject:
+        """Say what fits, as JSON Schema."""
+        limit = {} if self.high == 1 << 62 else {"maximum": self.high}
+        return {"type": "number", "minimum": self.low, **limit}
+
+
+class Integer(Number):
+    """A whole number from `low` to `high`."""
+
+    def __get__(self, instance: object, owner: type) -> int:
+        return self._fill(instance)  # type: ignore[no-any-return]
+
+    def accepts(self, value: object) -> bool:
+        """Tell whether a value from JSON fits."""
+        return type(value) is int and self.low <= value <= self.high
+
+    def expected(self) -> str:
+        """Say what fits, for an error message."""
+        return super().expected().replace("number", "whole number")
+
+    def schema(self) -> JsonObject:
+        """Say what fits, as JSON Schema."""
+        return {**super().schema(), "type": "integer"}
+
+    def from_environment(self, text: str) -> object:
+        """Read a number; any other text stays as it is, and so does not fit."""
+        try:
+            return int(float(text))
+        except (ValueError, OverflowError):
+            return text
+
+
+class Boolean(Field):
+    """True or false."""
+
+    def __get__(self, instance: object, owner: type) -> bool:
+        return self._fill(instance)  # type: ignore[no-any-return]
+
+    def accepts(self, value: object) -> bool:
+        """Tell whether a value from JSON fits."""
+        return isinstance(value, bool)
+
+    def expected(self) -> str:
+        """Say what fits, for an error message."""
+        return "true or false"
+
+    def schema(self) -> JsonObject:
+        """Say what fits, as JSON Schema."""
+        return {"type": "boolean"}
+
+
+class Text(Field):
+    """A string; one of `choices` where those are given."""
+
+    def __get__(self, instance: object, owner: type) -> str:
+        return self._fill(instance)  # type: ignore[no-any-return]
+
+    def accepts(self, value: object) -> bool:
+        """Tell whether a value from JSON fits."""
+        return isinstance(value, str) and (not self.choices or value in self.choices)
+
+    def expected(self) -> str:
+        """Say what fits, for an error message."""
+        return " or ".join(f'"{choice}"' for choice in self.choices) or "a string"
+
+    def schema(self) -> JsonObject:
+        """Say what fits, as JSON Schema."""
+        return {"enum": self.choices} if self.choices else {"type": "string"}
+
+
+class TextList(Field):
+    """A list of strings."""
+
+    def __get__(self, instance: object, owner: type) -> list[str]:
+        return self._fill(instance)  # type: ignore[no-any-return]
+
+    def accepts(self, value: object) -> bool:
+        """Tell whether a value from JSON fits."""
+        return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+    def expected(self) -> str:
+        """Say what fits, for an error message."""
+        return "a list of strings"
+
+    def schema(self) -> JsonObject:
+        """Say what fits, as JSON Schema."""
+        return {"type": "array", "items": {"type": "string"}}
+
+
+class TextTable(Field):
+    """Strings by name."""
+
+    def __get__(self, instance: object, owner: type) -> dict[str, str]:
+        return self._fill(instance)  # type: ignore[no-any-return]
+
+    def accepts(self, value: object) -> bool:
+        """Tell whether a value from JSON fits."""
+        return isinstance(value, dict) and all(isinstance(item, str) for item in value.values())
+
+    def expected(self) -> str:
+        """Say what fits, for an error message."""
+        return "an object of strings"
+
+    def schema(self) -> JsonObject:
+        """Say what fits, as JSON Schema."""
+        return {"type": "object", "additionalProperties": {"type": "string"}}
+
+
+def fields_of(owner: type) -> dict[str, Field]:
+    """Return the fields that a class declares, in their order."""
+    return {name: field for name, field in vars(owner).items() if isinstance(field, Field)}

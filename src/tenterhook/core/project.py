@@ -1,0 +1,38 @@
+"""Finding the root of the project that an event or a command belongs to."""
+
+from __future__ import annotations
+
+from tenterhook.base import files, paths
+
+CONFIG_NAME = ".tenterhook.json"
+
+
+def find_root(cwd: str, started_in: str = "") -> str:
+    """Return the folder that the host was started in, or the git worktree of it that holds `cwd`.
+
+    With no host to ask, it is the nearest folder that has our config or a repository.
+    """
+    if not started_in:
+        for folder in paths.ancestors(cwd):
+            if files.status(f"{folder}/{CONFIG_NAME}") or files.status(f"{folder}/.git"):
+                return folder
+        return cwd
+    for folder in paths.ancestors(cwd):
+        if folder == started_in:
+            break
+        if main_checkout(folder) == paths.resolve(started_in):
+            return folder
+    return started_in
+
+
+def main_checkout(folder: str) -> str:
+    """Return the checkout that a git worktree belongs to, or an empty string for other folders."""
+    try:
+        named = files.read_text(f"{folder}/.git", 4096).removeprefix("gitdir:").strip()
+        record = paths.resolve(paths.join(folder, named))
+        # Anyone can write a .git file, so the checkout's own record must point back here.
+        back = paths.join(record, files.read_text(f"{record}/gitdir", 4096).strip())
+    except OSError:
+        return ""
+    checkout, found, _ = record.rpartition("/.git/worktrees/")
+    return checkout if found and paths.resolve(back) == paths.resolve(f"{folder}/.git") else ""

@@ -1,0 +1,1 @@
+"""One module per hook, named as the hook is, and the table that lists them."""

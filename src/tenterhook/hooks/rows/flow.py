@@ -1,0 +1,5 @@
+"""The flow family's rows of the table."""
+
+from tenterhook.core.registry import Hook
+
+ROWS: list[Hook] = []

@@ -1,0 +1,5 @@
+"""The forge family's rows of the table."""
+
+from tenterhook.core.registry import Hook
+
+ROWS: list[Hook] = []

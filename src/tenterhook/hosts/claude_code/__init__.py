@@ -1,0 +1,1 @@
+"""Claude Code, which starts one process per event and talks JSON over stdio."""

@@ -1,0 +1,58 @@
+"""From an outcome to what Claude Code expects on stdout."""
+
+from __future__ import annotations
+
+from tenterhook.base import jsonio, text
+from tenterhook.core import actions, events
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.base.jsonio import JsonObject
+    from tenterhook.core.dispatch import Outcome
+
+
+def render(name: str, payload: JsonObject, event: events.Event, outcome: Outcome) -> bytes:
+    """Return the answer to the event that the host calls `name`; nothing if there is none."""
+    if event.kind == events.BEFORE_COMPACT:
+        # Whatever is printed here is pasted into the summariser's instructions.
+        return outcome.for_model.encode("utf-8", "replace")
+    answer: JsonObject = {}
+    if isinstance(event, events.ToolCall) and event.tool == events.READ:
+        answer["continue"] = True
+    if outcome.for_user:
+        answer["systemMessage"] = outcome.for_user
+    if outcome.actions:
+        _add_actions(answer, name, payload, event, outcome)
+    return jsonio.dumps(answer) + b"\n" if answer else b""
+
+
+def _add_actions(
+    answer: JsonObject, name: str, payload: JsonObject, event: events.Event, outcome: Outcome
+) -> None:
+    specific: JsonObject = {"additionalContext": outcome.for_model} if outcome.for_model else {}
+    refusal = "\n\n".join(deny.reason for deny in outcome.all(actions.Deny))
+    prompt = "\n\n".join(keep.prompt for keep in outcome.all(actions.KeepGoing))
+    if refusal and event.kind == events.BEFORE_TOOL:
+        specific |= {"permissionDecision": "deny", "permissionDecisionReason": refusal}
+    elif refusal and event.kind in (events.AFTER_TOOL, events.PROMPT):
+        answer |= {"decision": "block", "reason": refusal}
+    elif refusal and event.kind == events.TOOL_FAILED:
+        specific["additionalContext"] = f"{refusal}\n\n{outcome.for_model}".strip()
+    elif prompt and isinstance(event, events.Stop):
+        answer |= {"decision": "block", "reason": prompt}
+    if event.kind == events.AFTER_TOOL and (replaced := outcome.all(actions.ReplaceOutput)):
+        from tenterhook.hosts.claude_code.tool_results import with_text
+
+        specific["updatedToolOutput"] = with_text(payload.get("tool_response"), replaced[-1].text)
+    if notices := outcome.all(actions.Notify):
+        notice = text.one_line(f"{notices[0].title}: {notices[0].text}", 200)
+        # A leading number would make some terminals read OSC 9 as a command.
+        answer["terminalSequence"] = f"\x1b]9;{notice.lstrip('0123456789;')}\x07"
+    if specific:
+        answer["hookSpecificOutput"] = {"hookEventName": name, **specific}
+
+
+def refusal(reason: str) -> bytes:
+    """Return the answer for an event that no hook got to see."""
+    message = f"tenterhook: no hook ran and nothing was checked: {reason}."
+    return jsonio.dumps({"continue": True, "systemMessage": message}) + b"\n"

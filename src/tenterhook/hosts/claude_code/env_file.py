@@ -1,0 +1,25 @@
+"""Setting variables for the agent's shell, through the file that Claude Code has it source."""
+
+from __future__ import annotations
+
+from tenterhook.base import files, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.core.actions import SetVariables
+
+
+def append_once(path: str, requests: list[SetVariables]) -> None:
+    """Add the export lines that the file does not have yet."""
+    lines = []
+    for request in requests:
+        if request.add_to_path:
+            lines.append(f'export PATH="$PATH":{text.shell_quote(request.add_to_path)}\n')
+        lines += [
+            f"export {name}={text.shell_quote(it)}\n" for name, it in request.variables.items()
+        ]
+    present = files.read_bytes(path) if files.is_file(path) else b""
+    encoded = (line.encode("utf-8", "surrogateescape") for line in dict.fromkeys(lines))
+    missing = b"".join(line for line in encoded if b"\n" + line not in b"\n" + present)
+    if missing:
+        files.append(path, missing if present[-1:] in (b"", b"\n") else b"\n" + missing)

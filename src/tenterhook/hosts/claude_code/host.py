@@ -1,0 +1,101 @@
+"""What Claude Code can do and tell. Each answer's code is loaded when it is first asked for."""
+
+from __future__ import annotations
+
+from tenterhook.base import paths, system
+from tenterhook.core import events
+from tenterhook.core.host import Host
+
+PLUGIN_NAME = "tenterhook"
+
+# On Stop, text for the model would force another turn, so that is left to KeepGoing.
+_REACH_MODEL = (
+    events.SESSION_START,
+    events.PROMPT,
+    events.BEFORE_TOOL,
+    events.AFTER_TOOL,
+    events.TOOL_FAILED,
+    events.STEP,
+    events.SUBAGENT_START,
+    events.BEFORE_COMPACT,
+)
+_REACH_USER = (
+    events.SESSION_START,
+    events.PROMPT,
+    events.BEFORE_TOOL,
+    events.AFTER_TOOL,
+    events.TOOL_FAILED,
+    events.STEP,
+    events.STOP,
+    events.SUBAGENT_STOP,
+)
+
+
+def config_folder() -> str:
+    """Return the folder of the user's Claude Code settings."""
+    return system.expand_home(system.getenv("CLAUDE_CONFIG_DIR")) or f"{system.home()}/.claude"
+
+
+class ClaudeCode(Host):
+    """Claude Code, as hooks see it."""
+
+    name = "claude-code"
+
+    def reaches_model(self, kind: str) -> bool:
+        """Tell whether text in the answer to a kind of event gets to the model."""
+        return kind in _REACH_MODEL
+
+    def reaches_user(self, kind: str) -> bool:
+        """Tell whether text in the answer to a kind of event gets to the user."""
+        return kind in _REACH_USER
+
+    def project_folder(self) -> str:
+        """Return the folder in which the host was started; it does not follow the agent's `cd`."""
+        return _folder_in("CLAUDE_PROJECT_DIR")
+
+    def plugin_folder(self) -> str:
+        """Return the root of the plugin that this program was started from, if any."""
+        return _folder_in("CLAUDE_PLUGIN_ROOT")
+
+    def command_name(self, name: str) -> str:
+        """Return what the user types; a plugin's commands need its prefix."""
+        return f"/{PLUGIN_NAME}:{name}" if self.plugin_folder() else f"/{name}"
+
+    def todos(self, session: events.Session) -> list[events.Todo] | None:
+        """Return the list that the Task tools keep on disk."""
+        from tenterhook.hosts.claude_code import tasks
+
+        return tasks.read(session)
+
+    def tokens_used(self, session: events.Session) -> int:
+        """Return the conversation's size from the end of the transcript."""
+        from tenterhook.hosts.claude_code import usage
+
+        return usage.tokens_used(session)
+
+    def compaction_point(self, session: events.Session, project: str) -> int:
+        """Return where the model's window and the host's settings put its own compaction."""
+        from tenterhook.hosts.claude_code import usage
+
+        return usage.compaction_point(session, project)
+
+    def loads_instructions(self, path: str, tool: str, project: str) -> bool:
+        """Tell whether the host itself loads this AGENTS.md or rule file when `tool` is used."""
+        from tenterhook.hosts.claude_code import instructions
+
+        return instructions.loads(path, tool, project)
+
+    def may_read(self, path: str, project: str) -> bool:
+        """Tell whether no deny or ask rule of the host's settings covers reading a file."""
+        from tenterhook.hosts.claude_code import permissions
+
+        return permissions.may_read(path, project)
+
+    def command_folders(self, project: str) -> list[str]:
+        """Return the folders that hold slash commands, the one that wins first."""
+        return [f"{project}/.claude/commands", f"{config_folder()}/commands"]
+
+
+def _folder_in(variable: str) -> str:
+    folder = system.getenv(variable)
+    return folder and paths.normalize(paths.join(system.working_folder(), folder))

@@ -1,0 +1,190 @@
+"""From Claude Code's payloads to events. Any field may be missing or of another type."""
+
+from __future__ import annotations
+
+from tenterhook.base import paths, system
+from tenterhook.base.jsonio import get_integer, get_object, get_objects, get_text
+from tenterhook.core import events
+from tenterhook.hosts.claude_code.host import PLUGIN_NAME
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.base.jsonio import JsonObject
+
+KINDS = {
+    "SessionStart": events.SESSION_START,
+    "SessionEnd": events.SESSION_END,
+    "UserPromptSubmit": events.PROMPT,
+    "PreToolUse": events.BEFORE_TOOL,
+    "PostToolUse": events.AFTER_TOOL,
+    "PostToolUseFailure": events.TOOL_FAILED,
+    "PostToolBatch": events.STEP,
+    "Stop": events.STOP,
+    "StopFailure": events.API_FAILURE,
+    "SubagentStart": events.SUBAGENT_START,
+    "SubagentStop": events.SUBAGENT_STOP,
+    "Interrupt": events.INTERRUPT,
+    "PreCompact": events.BEFORE_COMPACT,
+    "Notification": events.ATTENTION,
+    "InstructionsLoaded": events.INSTRUCTIONS_LOADED,
+}
+TOOLS = {
+    "Read": events.READ,
+    "Write": events.WRITE,
+    "Edit": events.EDIT,
+    "MultiEdit": events.EDIT,
+    "Bash": events.SHELL,
+    "Grep": events.SEARCH,
+    "Glob": events.SEARCH,
+    "WebFetch": events.WEB,
+    "Agent": events.TASK,
+    "Task": events.TASK,
+    "TodoWrite": events.TODO,
+}
+_ATTENTION = {
+    "permission_prompt": "permission",
+    "elicitation_dialog": "question",
+    "idle_prompt": "idle",
+}
+
+
+def event_name(payload: JsonObject, only: tuple[str, ...]) -> str:
+    """Return the host's name for the event, or infer it from an old script's thinner input."""
+    if name := get_text(payload, "hook_event_name"):
+        return name
+    if "tool_input" not in payload:
+        return "SessionStart" if "context-loader" in only else ""
+    if only == ("mdsel-reminder",):
+        return "PreToolUse"
+    return (
+        "PostToolUse" if "tool_response" in payload or only == ("lean-validator",) else "PreToolUse"
+    )
+
+
+def to_events(name: str, payload: JsonObject) -> list[events.Event]:
+    """Return the events that a payload stands for: none if we have no use for it."""
+    kind = KINDS.get(name)
+    if kind is None:
+        return []
+    session = _session(payload)
+    if kind in (events.BEFORE_TOOL, events.AFTER_TOOL, events.TOOL_FAILED):
+        return [_tool_call(kind, session, payload)]
+    if kind == events.STEP:
+        return [events.Event(kind=kind, session=session), *_rejected_edits(session, payload)]
+    if kind == events.SESSION_START:
+        source = get_text(payload, "source") or "startup"
+        start = events.SessionStart(kind=kind, session=session, source=source)
+        setup = events.Event(kind=events.SHELL_SETUP, session=session)
+        return [start, setup] if system.getenv("CLAUDE_ENV_FILE") else [start]
+    if kind == events.SUBAGENT_STOP and payload.get("agent_type") == "":
+        return []  # The compactor, which is no subagent of the user's.
+    if kind == events.ATTENTION and get_text(payload, "notification_type") not in _ATTENTION:
+        return []
+    return [_plain_event(kind, session, payload)]
+
+
+def _session(payload: JsonObject) -> events.Session:
+    cwd = get_text(payload, "cwd")
+    return events.Session(
+        cwd=paths.normalize(cwd) if cwd.startswith("/") else system.working_folder(),
+        id=get_text(payload, "session_id"),
+        agent=get_text(payload, "agent_id"),
+        model=get_text(payload, "model"),
+        window=get_integer(get_object(payload, "context_window"), "context_window_size"),
+        planning=payload.get("permission_mode") == "plan",
+        transcript=get_text(payload, "transcript_path"),
+    )
+
+
+def _plain_event(kind: str, session: events.Session, payload: JsonObject) -> events.Event:
+    reply = get_text(payload, "last_assistant_message")
+    if kind == events.PROMPT:
+        return _prompt(session, get_text(payload, "prompt"))
+    if kind in (events.STOP, events.SUBAGENT_STOP):
+        continued = payload.get("stop_hook_active") is True
+        running = _running(payload)
+        return events.Stop(
+            kind=kind, session=session, reply=reply, continued=continued, running=running
+        )
+    if kind == events.API_FAILURE:
+        message = f"{reply}\n{get_text(payload, 'error_details')}".strip()
+        label = get_text(payload, "error")
+        return events.ApiFailure(kind=kind, session=session, message=message, label=label)
+    if kind == events.SESSION_END:
+        return events.SessionEnd(
+            kind=kind, session=session, cleared=payload.get("reason") == "clear"
+        )
+    if kind == events.ATTENTION:
+        reason, message = _ATTENTION[payload["notification_type"]], get_text(payload, "message")
+        return events.Attention(kind=kind, session=session, reason=reason, message=message)
+    if kind == events.INSTRUCTIONS_LOADED:
+        return events.InstructionsLoaded(kind=kind, session=session, path=_path(payload, session))
+    return events.Event(kind=kind, session=session)
+
+
+def _prompt(session: events.Session, text: str) -> events.Prompt:
+    leading = text.lstrip()
+    from_user = not session.agent and not leading.startswith("<task-notification>")
+    prompt = events.Prompt(kind=events.PROMPT, session=session, text=text, from_user=from_user)
+    if from_user and leading.startswith("/"):
+        word, *rest = leading.split(None, 1)
+        prompt.command = word[1:].removeprefix(f"{PLUGIN_NAME}:")
+        prompt.arguments = "".join(rest).strip()
+        prompt.expanded = True
+    return prompt
+
+
+def _running(payload: JsonObject) -> tuple[events.BackgroundTask, ...]:
+    return tuple(
+        events.BackgroundTask(
+            id=get_text(task, "id"),
+            is_subagent=task.get("type") == "subagent",
+            description=get_text(task, "description"),
+        )
+        for task in get_objects(payload, "background_tasks")
+        if get_text(task, "status") in ("running", "pending", "")
+    )
+
+
+def _rejected_edits(session: events.Session, payload: JsonObject) -> list[events.Event]:
+    """A rejected Edit fires no tool event; it shows only in the batch."""
+    return [
+        _tool_call(events.EDIT_REJECTED, session, call)
+        for call in get_objects(payload, "tool_calls")
+        if TOOLS.get(get_text(call, "tool_name")) == events.EDIT
+        and get_text(call, "tool_response").startswith("<tool_use_error>")
+    ]
+
+
+def _path(fields: JsonObject, session: events.Session) -> str:
+    path = get_text(fields, "file_path")
+    return path and paths.normalize(paths.join(session.cwd, system.expand_home(path)))
+
+
+def _tool_call(kind: str, session: events.Session, payload: JsonObject) -> events.ToolCall:
+    arguments = get_object(payload, "tool_input")
+    name = get_text(payload, "tool_name") or _infer_tool(arguments)
+    tool = TOOLS.get(name) or (events.MCP if name.startswith("mcp__") else events.OTHER)
+    call = events.ToolCall(
+        kind=kind,
+        session=session,
+        tool=tool,
+        name=name,
+        arguments=arguments,
+        call_id=get_text(payload, "tool_use_id"),
+        path=_path(arguments, session),
+        command=get_text(arguments, "command") if tool == events.SHELL else "",
+    )
+    if tool in (events.WRITE, events.EDIT) or (kind != events.BEFORE_TOOL and tool != events.READ):
+        from tenterhook.hosts.claude_code import tool_results
+
+        tool_results.fill(call, payload)
+    return call
+
+
+def _infer_tool(arguments: JsonObject) -> str:
+    if "new_string" in arguments:
+        return "Edit"
+    if "content" in arguments:
+        return "Write"
+    return "Read" if "file_path" in arguments else ""

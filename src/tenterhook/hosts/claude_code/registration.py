@@ -1,0 +1,74 @@
+"""The entries and command files that register us with Claude Code, derived from the registry."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tenterhook.base import jsonio
+from tenterhook.core import events
+from tenterhook.hosts.claude_code.host import ClaudeCode
+from tenterhook.hosts.claude_code.payload import KINDS, TOOLS
+
+if TYPE_CHECKING:
+    from tenterhook.base.jsonio import JsonObject
+    from tenterhook.core.registry import On, Registry, SlashCommand
+
+_SECONDS = 3
+_START_SECONDS = 5
+_TOOL_KINDS = (events.BEFORE_TOOL, events.AFTER_TOOL, events.TOOL_FAILED)
+_CARRIED_BY = {events.SHELL_SETUP: events.SESSION_START, events.EDIT_REJECTED: events.STEP}
+# Task is an alias that the matcher Agent covers, and MultiEdit is no longer offered.
+_MATCHERS = {name: tool for name, tool in TOOLS.items() if name not in ("Task", "MultiEdit")}
+_MATCHERS["^mcp__"] = events.MCP
+
+
+def hook_entries(registry: Registry, command: str) -> dict[str, list[JsonObject]]:
+    """Return the `hooks` object that runs a shell command. No two of its matchers overlap."""
+    host = ClaudeCode()
+    wishes = [on for hook in registry for on in hook.on if not on.needs or host.can(on.needs)]
+    entries = {}
+    for name, kind in KINDS.items():
+        wanted = [on for on in wishes if _CARRIED_BY.get(on.kind, on.kind) == kind]
+        if wanted:
+            entries[name] = _groups(kind, wanted, command)
+    return entries
+
+
+def _groups(kind: str, wanted: list[On], command: str) -> list[JsonObject]:
+    seconds = _SECONDS + max(on.seconds for on in wanted)
+    handler: JsonObject = {"type": "command", "command": command, "timeout": seconds}
+    if kind in _TOOL_KINDS:
+        return _tool_groups(wanted, handler)
+    if kind == events.SESSION_START:
+        handler["timeout"] = _START_SECONDS
+        return [
+            {"matcher": it, "hooks": [handler]} for it in ("startup|resume", "compact|clear|fork")
+        ]
+    if kind == events.API_FAILURE:
+        handler["asyncRewake"] = True
+    return [{"hooks": [handler]}]
+
+
+def _tool_groups(wanted: list[On], handler: JsonObject) -> list[JsonObject]:
+    """Where hooks want only some files of a tool, `if` spares the process for all others."""
+    groups: list[JsonObject] = []
+    plain: list[str] = []
+    for name, tool in _MATCHERS.items():
+        suffixes = sorted({on.suffix for on in wanted if not on.tools or tool in on.tools})
+        if "" in suffixes:
+            plain.append(name)
+        elif suffixes:
+            handlers = [{**handler, "if": f"{name}(*{suffix})"} for suffix in suffixes]
+            groups.append({"matcher": name, "hooks": handlers})
+    writers = [name for name in plain if name in ("Write", "Edit")]
+    patterns = [name for name in plain if not name.isalpha()]
+    others = [name for name in plain if name not in writers + patterns]
+    matchers = ["|".join(names) for names in (writers, others, patterns) if names]
+    return [{"matcher": matcher, "hooks": [handler]} for matcher in matchers] + groups
+
+
+def command_file(command: SlashCommand) -> str:
+    """Return the Markdown file that defines a slash command."""
+    settings = {"description": command.description, "argument-hint": command.hint}
+    lines = [f"{key}: {jsonio.dumps(value).decode()}" for key, value in settings.items() if value]
+    return "\n".join(["---", *lines, "disable-model-invocation: true", "---", command.template, ""])

@@ -1,0 +1,92 @@
+"""The shapes of Claude Code's tool inputs and responses: reading them, and changing their text."""
+
+from __future__ import annotations
+
+from tenterhook.base.jsonio import get_integer, get_object, get_objects, get_text
+from tenterhook.core import events
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.base.jsonio import JsonObject
+
+
+def fill(call: events.ToolCall, payload: JsonObject) -> None:
+    """Add a tool's changes, output and todos to its event."""
+    response = get_object(payload, "tool_response")
+    call.output = get_text(payload, "error") or _output(payload)
+    call.saved_output = get_text(response, "persistedOutputPath")
+    call.background = "backgroundTaskId" in response or response.get("status") == "async_launched"
+    if call.tool in (events.WRITE, events.EDIT) and call.path:
+        call.changes = (_change(call, response),)
+    elif call.tool == events.TODO:
+        call.todos = tuple(
+            events.Todo(id="", text=get_text(todo, "content"), status=get_text(todo, "status"))
+            for todo in get_objects(call.arguments, "todos")
+        )
+
+
+def _output(payload: JsonObject) -> str:
+    response = payload.get("tool_response")
+    if isinstance(response, str):
+        return response
+    if not isinstance(response, dict):
+        return _block_text(get_objects(payload, "tool_response"))
+    if "stdout" in response:
+        return "\n".join(filter(None, (get_text(response, "stdout"), get_text(response, "stderr"))))
+    if payload.get("tool_name") == "Write":
+        return ""
+    return (
+        get_text(response, "content")
+        or get_text(response, "result")
+        or _block_text(get_objects(response, "content"))
+        or "\n".join(_strings(response.get("filenames")))
+    )
+
+
+def _block_text(blocks: list[JsonObject]) -> str:
+    return "\n".join(get_text(block, "text") for block in blocks if block.get("type") == "text")
+
+
+def _strings(value: object) -> list[str]:
+    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
+
+
+def _change(call: events.ToolCall, response: JsonObject) -> events.FileChange:
+    content, original = call.arguments.get("content"), response.get("originalFile")
+    if response.get("type") == "create":
+        original = ""
+    return events.FileChange(
+        path=call.path,
+        content=content if isinstance(content, str) else None,
+        original=original if isinstance(original, str) else None,
+        replacements=tuple(
+            events.Replacement(
+                old=get_text(edit, "old_string"),
+                new=edit["new_string"],
+                everywhere=edit.get("replace_all") is True,
+            )
+            for edit in get_objects(call.arguments, "edits") or [call.arguments]
+            if isinstance(edit.get("new_string"), str)
+        ),
+        hunks=tuple(
+            (get_integer(hunk, "newStart"), _strings(hunk.get("lines")))
+            for hunk in get_objects(response, "structuredPatch")
+        ),
+    )
+
+
+def with_text(response: object, text: str) -> object:
+    """Return a response with other text in the same shape; the host ignores any other shape."""
+    if isinstance(response, list):
+        kept = [it for it in response if not isinstance(it, dict) or it.get("type") != "text"]
+        return [{"type": "text", "text": text}, *kept]
+    if not isinstance(response, dict):
+        return text
+    if "stdout" in response:
+        # With the saved file still named, the host would show only the first 2 KB of our text.
+        rest = {key: it for key, it in response.items() if not key.startswith("persistedOutput")}
+        return {**rest, "stdout": text, "stderr": ""}
+    for key in ("content", "result"):
+        if key in response:
+            return {**response, key: with_text(response[key], text)}
+    return {**response, "filenames": text.split("\n")}

@@ -1,0 +1,1 @@
+"""Markdown: counting words, indexing documents and selecting parts of them."""

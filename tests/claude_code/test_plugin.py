@@ -1,0 +1,23 @@
+import subprocess
+
+import pytest
+
+from tests.hooks.test_mdsel_reminder import REMINDER
+from tests.support.claude_host import CLAUDE, QUIET, say, tool
+
+pytestmark = pytest.mark.host
+
+
+def test_the_host_validates_the_plugin(program, plugin):
+    isolated = ["unshare", "-rn", CLAUDE, "plugin", "validate", "--strict", plugin]
+    env = {"HOME": str(program.home), "PATH": "/usr/bin:/bin", **dict.fromkeys(QUIET, "1")}
+    done = subprocess.run(isolated, env=env, cwd=program.project, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("name", ["guide.md", ".docs/deep/GUIDE.MD"])
+def test_the_model_is_reminded(program, claude, name):
+    path = program.write(name, "word " * 201)
+    result = claude("go", [tool("Read", file_path=str(path)), say("done")], allowed_tools=["Read"])
+    assert result.model_saw(REMINDER)
+    assert result.user_saw(REMINDER)

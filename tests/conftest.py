@@ -1,0 +1,72 @@
+"""Every test of behaviour runs twice: against the uncompiled package and against the binary."""
+
+import runpy
+import shlex
+import sys
+from functools import partial
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.support import claude_host
+from tests.support.program import BINARY, ROOT, Program
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+PROGRAMS = ("package", "binary")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--program", choices=PROGRAMS, help="test only this form of tenterhook")
+
+
+def pytest_generate_tests(metafunc):
+    if "executable" in metafunc.fixturenames:
+        chosen = metafunc.config.getoption("--program")
+        # A real host is slow to start, and what it has to show is the binary.
+        default = ["binary"] if metafunc.definition.get_closest_marker("host") else PROGRAMS
+        metafunc.parametrize("executable", [chosen] if chosen else default, indirect=True)
+
+
+@pytest.fixture
+def executable(request):
+    if request.param == "package":
+        return Path(sys.executable).with_name("tenterhook")
+    assert BINARY.exists(), "run `make` first, or pass `--program package`"
+    return BINARY
+
+
+@pytest.fixture
+def program(executable, tmp_path, request):
+    """tenterhook in a scratch home and project. A test module's ONLY narrows it to those hooks."""
+    home, project = tmp_path.resolve() / "my home", tmp_path.resolve() / "project"
+    home.mkdir()
+    project.mkdir()
+    running = Program(executable, home, project, only=getattr(request.module, "ONLY", ""))
+    yield running
+    if not request.node.get_closest_marker("faults"):
+        assert running.faults() == []
+
+
+@pytest.fixture
+def plugin(executable, tmp_path):
+    """The Claude Code plugin, in a folder with a space in its name."""
+    folder = tmp_path.resolve() / "my plugin"
+    launcher = executable
+    if executable != BINARY:
+        launcher = tmp_path / "launcher"
+        launcher.write_text(
+            f"#!/bin/sh\nexec {shlex.quote(sys.executable)} -c "
+            '"import sys; del sys.argv[0]; from tenterhook.entry import main; main()" "$0" "$@"\n'
+        )
+        launcher.chmod(0o755)
+    runpy.run_path(str(ROOT / "build/plugin_folder.py"))["write_plugin"](launcher, folder)
+    return folder
+
+
+@pytest.fixture
+def claude(program, plugin):
+    """Run the real Claude Code with our plugin: `claude(prompt, turns, allowed_tools=...)`."""
+    return partial(claude_host.run, program.project, plugin_dir=plugin, home=program.home)
