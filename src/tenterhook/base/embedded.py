@@ -3,6 +3,6 @@
 from __future__ import annotations
 
 RELEASE_URL = ""
-MODULES: list[str] = []
+PRELOADED: list[str] = []
 PATTERNS: dict[str | bytes, bytes] = {}
 RESOURCES: dict[str, bytes] = {}

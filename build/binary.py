@@ -1,0 +1,33 @@
+"""Builds the executable."""
+
+from __future__ import annotations
+
+import argparse
+import fcntl
+import sys
+from pathlib import Path
+
+from build import portable, static
+from build.common import DIST, publish
+
+
+def main() -> None:
+    """Build the static executable where that is possible, and otherwise the portable one."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--output", type=Path, default=DIST / "tenterhook")
+    parser.add_argument("--release-url", default="", help="where the update check looks")
+    parser.add_argument("--portable", action="store_true", default=sys.platform != "linux")
+    arguments = parser.parse_args()
+    builder = portable if arguments.portable else static
+    work = DIST / "work" / builder.__name__.rpartition(".")[2]
+    work.mkdir(parents=True, exist_ok=True)
+    with (work / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        print("Compiling with Nuitka; the first time takes some minutes", flush=True)
+        executable = builder.make_executable(work, arguments.release_url)
+        publish(executable, arguments.output)
+    print(f"Wrote {arguments.output} ({len(executable) / 1e6:.1f} MB)")
+
+
+if __name__ == "__main__":
+    main()

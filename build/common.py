@@ -1,0 +1,54 @@
+"""Places and helpers that the build steps share."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+DIST = ROOT / "dist"
+PACKAGE = ROOT / "src" / "tenterhook"
+RUNTIME = ROOT / "build" / "runtime"
+
+
+class BuildError(SystemExit):
+    """Ends the build with a message and no traceback."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(f"build: {message}")
+
+
+def compiler() -> list[str]:
+    """Return the command of the C compiler."""
+    return shlex.split(os.environ.get("CC") or "cc")
+
+
+def run(
+    *argv: str | Path, folder: Path | None = None, variables: Mapping[str, str] | None = None
+) -> str:
+    """Run a tool and return its output, which is shown only when the tool fails."""
+    result = subprocess.run(
+        argv,
+        cwd=folder,
+        env={**os.environ, **(variables or {})},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+        check=False,
+    )
+    if result.returncode:
+        raise BuildError(f"{argv[0]} failed with status {result.returncode}:\n{result.stdout}")
+    return result.stdout
+
+
+def publish(data: bytes, target: Path) -> None:
+    """Write an executable in one step, since the one it replaces may be running."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    draft.write_bytes(data)
+    draft.chmod(0o755)
+    draft.replace(target)

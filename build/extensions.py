@@ -1,0 +1,136 @@
+"""Turns extension modules, which come as shared objects, into input for a static link.
+
+Each becomes assembly: its memory image, with a symbol's name wherever the dynamic loader would have
+written an address. The linker then does the loader's work, once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from elftools.elf.dynamic import DynamicSegment
+from elftools.elf.elffile import ELFFile
+from elftools.elf.relocation import RelocationSection
+from elftools.elf.sections import SymbolTableSection
+
+from build.common import BuildError
+
+# Relocation types by machine: "the image's address plus an addend", then "a symbol's" likewise.
+_RELOCATIONS = {"EM_X86_64": (8, {1, 6, 7}), "EM_AARCH64": (1027, {257, 1025, 1026})}
+# The linker has these without being asked, or has them inside the C library.
+_C_LIBRARY = ("libc.", "libm.", "libdl.", "libpthread.", "librt.", "libutil.", "libgcc_s.", "ld-")
+
+
+@dataclass
+class Extension:
+    """A shared object as it would lie in memory."""
+
+    name: str
+    image: bytearray
+    alignment: int
+    writable_from: int
+    entry: int
+    addresses: dict[int, str]
+    weak_symbols: set[str]
+    libraries: list[str]
+
+    @property
+    def label(self) -> str:
+        """The symbol of the image's first byte."""
+        return _label(self.name)
+
+
+def read_extension(name: str, path: Path) -> Extension:
+    """Read a shared object, refusing one that needs more of a loader than addresses."""
+    with path.open("rb") as file:
+        elf = ELFFile(file)
+        if any(elf.iter_segments("PT_TLS")):
+            raise BuildError(f"{name} has thread-local data, so it cannot be linked in")
+        segments = list(elf.iter_segments("PT_LOAD"))
+        image = bytearray(segments[-1]["p_vaddr"] + segments[-1]["p_memsz"])
+        for segment in segments:
+            image[segment["p_vaddr"] : segment["p_vaddr"] + segment["p_filesz"]] = segment.data()
+        symbols = elf.get_section_by_name(".dynsym")
+        dynamic = next(elf.iter_segments("PT_DYNAMIC"))
+        assert isinstance(symbols, SymbolTableSection) and isinstance(dynamic, DynamicSegment)
+        entries = symbols.get_symbol_by_name(f"PyInit_{name.rpartition('.')[2]}")
+        if not entries:
+            raise BuildError(f"{path} is not the extension module {name}")
+        needed = [tag.needed for tag in dynamic.iter_tags("DT_NEEDED")]  # type: ignore[attr-defined]
+        return Extension(
+            name=name,
+            image=image,
+            alignment=max(segment["p_align"] for segment in segments),
+            writable_from=min(part["p_vaddr"] for part in segments if part["p_flags"] & 2),
+            entry=entries[0]["st_value"],
+            addresses=dict(_addresses(name, elf, symbols)),
+            weak_symbols={
+                symbol.name
+                for symbol in symbols.iter_symbols()
+                if symbol["st_shndx"] == "SHN_UNDEF" and symbol["st_info"]["bind"] == "STB_WEAK"
+            },
+            libraries=[
+                library.removeprefix("lib").partition(".so")[0]
+                for library in needed
+                if not library.startswith(_C_LIBRARY)
+            ],
+        )
+
+
+def _label(name: str) -> str:
+    return f"extension_{name.replace('.', '_')}"
+
+
+def _addresses(name: str, elf: ELFFile, symbols: SymbolTableSection) -> Iterator[tuple[int, str]]:
+    relative, symbolic = _RELOCATIONS[elf["e_machine"]]
+    if any(elf.iter_sections("SHT_RELR")):
+        raise BuildError(f"{name} has packed relocations, so it cannot be linked in")
+    for section in elf.iter_sections("SHT_RELA"):
+        assert isinstance(section, RelocationSection)
+        for relocation in section.iter_relocations():
+            kind, addend = relocation["r_info_type"], relocation["r_addend"]
+            base = _label(name)
+            if kind in symbolic:
+                symbol = symbols.get_symbol(relocation["r_info_sym"])
+                if symbol["st_shndx"] == "SHN_UNDEF":
+                    base = symbol.name
+                else:
+                    addend += symbol["st_value"]
+            elif kind != relative:
+                raise BuildError(f"{name} has a relocation of type {kind}, which cannot be linked")
+            yield relocation["r_offset"], f"{base}{addend:+}"
+
+
+def write_assembly(extensions: list[Extension], folder: Path) -> Path:
+    """Write the images, and the table of them that runtime/extensions.c reads."""
+    lines: list[str] = []
+    for extension in extensions:
+        (folder / f"{extension.label}.bin").write_bytes(extension.image)
+        lines += _image_lines(extension)
+    lines += ['.section .rodata, "a"', ".balign 8", ".globl extensions", "extensions:"]
+    for extension in extensions:
+        label, step = extension.label, extension.alignment
+        writable = extension.writable_from // step * step
+        lines.append(f".quad {label}_name, {label}+{extension.entry}, {label}+{writable}")
+        lines.append(f".quad {label}_end")
+    lines.append(".quad 0, 0, 0, 0")
+    lines += [f'{each.label}_name: .asciz "{each.name.replace(".", "/")}"' for each in extensions]
+    lines.append('.section .note.GNU-stack, "", %progbits')
+    path = folder / "extension_images.s"
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+def _image_lines(extension: Extension) -> Iterator[str]:
+    yield from (f".weak {symbol}" for symbol in sorted(extension.weak_symbols))
+    # Code finds its data by distance, so both go in one section; the data is made writable on use.
+    yield f'.section .extensions, "ax"\n.balign {extension.alignment}\n{extension.label}:'
+    done = 0
+    for offset, address in [*sorted(extension.addresses.items()), (len(extension.image), "0")]:
+        if offset > done:
+            yield f'.incbin "{extension.label}.bin", {done}, {offset - done}'
+        yield f".quad {address}"
+        done = offset + 8
+    yield f".balign {extension.alignment}\n{extension.label}_end:"

@@ -1,0 +1,106 @@
+"""Tells Nuitka what to compile and what to leave out. Nuitka loads this file by its path."""
+# Nuitka chooses the names of these methods, and has no type hints.
+# ruff: noqa: N802, ANN401
+# mypy: disable-error-code="import-untyped,misc"
+
+from __future__ import annotations
+
+import json
+import struct
+import zlib
+from pathlib import Path
+from typing import Any
+
+from nuitka.plugins.PluginBase import NuitkaPluginBase
+
+from build import contents
+from build.common import BuildError
+
+# Lets the pattern engine load without its compiler.
+_LAZY_REGEX = """
+def __getattr__(name):
+    if name.startswith("_"):
+        raise AttributeError(name)
+    import regex._main
+    return getattr(regex._main, name)
+"""
+# orjson imports `dataclasses`, which needs `inspect` only once it is used.
+_LAZY_INSPECT = """
+class inspect:
+    def __getattr__(self, name):
+        import inspect
+        return getattr(inspect, name)
+inspect = inspect()
+"""
+
+
+def _without(text: str, old: str, new: str, where: str) -> str:
+    if text.count(old) != 1:
+        raise BuildError(f"{where} has changed: expected {old.strip()!r} exactly once")
+    return text.replace(old, new)
+
+
+class TenterhookPlugin(NuitkaPluginBase):
+    """Applies `contents`, and removes imports that a start would pay for and never use."""
+
+    plugin_name = "tenterhook"
+
+    def __init__(self, static: bool) -> None:
+        self._static = static
+
+    @classmethod
+    def addPluginCommandLineOptions(cls, group: Any) -> None:
+        """Declare the option that the Linux build passes."""
+        group.add_option("--for-static-link", action="store_true", dest="static", default=False)
+
+    def decideCompilation(self, module_name: Any) -> str:
+        """Choose between C and bytecode."""
+        return "compiled" if contents.is_compiled(str(module_name)) else "bytecode"
+
+    def decideDocStrings(self, module_name: Any) -> bool:
+        """Keep only the package's docstrings, which are its manual."""
+        return bool(module_name.hasNamespace("tenterhook"))
+
+    def onModuleSourceCode(self, module_name: Any, source_filename: str, source_code: str) -> str:
+        """Put off the two costliest imports."""
+        if module_name == "regex":
+            return _LAZY_REGEX
+        if module_name == "dataclasses":
+            return _without(source_code, "\nimport inspect\n", _LAZY_INSPECT, "dataclasses")
+        return source_code
+
+    def onModuleDiscovered(self, module: Any) -> None:
+        """Take only the part of the standard library that is imported."""
+        if module.isMainModule():
+            from nuitka.freezer.ImportDetection import detectEarlyImports
+
+            module.setStandardLibraryModules(detectEarlyImports(), ())
+
+    def onModuleEncounter(
+        self, using_module_name: Any, module_name: Any, module_filename: str, module_kind: str
+    ) -> tuple[bool, str] | None:
+        """Refuse the modules that are left out."""
+        return (False, "never used") if module_name.hasOneOfNamespaces(*contents.LEFT_OUT) else None
+
+    def onModuleCompleteSet(self, module_set: Any) -> None:
+        """For the static link: pack the bytecode, and list the extension modules."""
+        if not self._static:
+            return
+        extensions = {}
+        for module in module_set:
+            if module.isUncompiledPythonModule():
+                code = module.getByteCode()
+                # runtime/bytecode.c unpacks this.
+                module.setByteCode(b"\1" + struct.pack("I", len(code)) + zlib.compress(code, 9))
+            elif module.isPythonExtensionModule() and module.getFullName() not in contents.LEFT_OUT:
+                extensions[str(module.getFullName())] = module.getFilename()
+        Path("extensions.json").write_text(json.dumps(extensions, sort_keys=True))
+
+    def onGeneratedSourceCode(self, source_dir: str, onefile: bool) -> None:
+        """Keep Nuitka's start from importing `inspect` to teach it about compiled generators."""
+        if not onefile:
+            path = Path(source_dir, "static_src", "MainProgram.c")
+            text = _without(path.read_text(), "    patchInspectModule(tstate);\n", "", path.name)
+            # It is a link to Nuitka's own file.
+            path.unlink()
+            path.write_text(text)

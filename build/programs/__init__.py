@@ -1,0 +1,1 @@
+"""The main modules that Nuitka compiles, one for each kind of build."""

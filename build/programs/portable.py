@@ -1,0 +1,20 @@
+"""The main module of the portable binary, which Nuitka's one-file launcher unpacks and starts."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+
+if __name__ == "__main__":
+    gc.disable()
+    # Nuitka puts the launcher's real path where a link's name was, and its own marks in the
+    # environment.
+    sys.executable = sys.argv[0]
+    sys.argv[0] = globals()["__compiled__"].original_argv0
+    for name in [name for name in os.environ if name.startswith("NUITKA_ONEFILE_")]:
+        del os.environ[name]
+
+    from tenterhook.entry import main
+
+    main()

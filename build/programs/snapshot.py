@@ -1,0 +1,68 @@
+"""The main module of the Linux binary.
+
+`prepare` runs at build time, and the memory it leaves becomes part of the executable. Every later
+start goes straight to `resume` (see runtime/start.c).
+"""
+
+from __future__ import annotations
+
+import gc
+import importlib
+import posix
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+# Each takes a seed, a thread's identity or the processor's features from the process that loads it.
+PROCESS_BOUND = ("random", "threading", "_ssl", "_hashlib")
+# What hooks import inside their rarer branches.
+STANDARD = ("_blake2", "_sqlite3", "encodings.utf_8_sig", "fcntl", "os", "select", "unicodedata")
+
+
+def _refuse(*_: object) -> NoReturn:
+    raise RuntimeError("the environment and the working folder cannot be read during an import")
+
+
+class _NoEnvironment(dict[bytes, bytes]):
+    __getitem__ = __contains__ = __iter__ = get = items = keys = copy = _refuse
+
+
+def prepare() -> None:
+    """Import the hook path and compile its patterns."""
+    import os
+
+    import orjson  # noqa: F401
+
+    environment, getcwd = posix.environ, posix.getcwd
+    posix.getcwd = os.getcwd = _refuse
+    posix.environ = vars(os.environ)["_data"] = _NoEnvironment()
+    from tenterhook.base import embedded, patterns
+
+    for name in STANDARD:
+        importlib.import_module(name)
+    for name in embedded.PRELOADED:
+        importlib.import_module(name)
+        if bound := [module for module in PROCESS_BOUND if module in sys.modules]:
+            raise SystemExit(f"{name} imports {bound[0]}: move that into a function")
+    for pattern in [value for value in gc.get_objects() if isinstance(value, patterns.Pattern)]:
+        _ = pattern.engine
+    posix.environ = vars(os.environ)["_data"] = environment
+    posix.getcwd = os.getcwd = getcwd
+    environment.clear()
+    gc.collect()
+    # Frozen objects are never visited by the collector, so their pages stay shared with the file.
+    gc.freeze()
+    gc.disable()
+
+
+def resume() -> NoReturn:
+    """Run the program."""
+    from tenterhook.entry import main
+
+    sys.exit(main())
+
+
+if __name__ == "__main__":
+    prepare()

@@ -1,0 +1,69 @@
+/* The dynamic loader's part, for extension modules that are linked in (see extensions.py). */
+
+#include "runtime.h"
+#include <sys/mman.h>
+
+struct extension {
+    const char *path; /* Without folder or suffix: "regex/_regex". */
+    void *entry;
+    char *data_start, *data_end;
+};
+
+enum { MOST_EXTENSIONS = 128 };
+
+extern const struct extension extensions[];
+static SAVED bool recorded[MOST_EXTENSIONS];
+
+static void make_writable(const struct extension *extension) {
+    size_t size = extension->data_end - extension->data_start;
+    if (mprotect(extension->data_start, size, PROT_READ | PROT_WRITE)) fail("mprotect failed");
+}
+
+void *__wrap_dlopen(const char *file, int flags) {
+    for (int i = 0; file && i < MOST_EXTENSIONS && extensions[i].path; i++) {
+        const char *found = strstr(file, extensions[i].path);
+        if (found && found > file && found[-1] == '/' && found[strlen(extensions[i].path)] == '.') {
+            make_writable(&extensions[i]);
+            recorded[i] |= recording;
+            return (void *)&extensions[i];
+        }
+    }
+    return NULL;
+}
+
+void *__wrap_dlsym(const struct extension *extension, const char *name) {
+    return extension && strncmp(name, "PyInit_", 7) == 0 ? extension->entry : NULL;
+}
+
+char *__wrap_dlerror(void) { return "not part of this executable"; }
+
+/* Stands in for the built-in modules that contents.py leaves out. */
+PyObject *refuse_module(void) { return PyErr_Format(PyExc_ImportError, __wrap_dlerror()); }
+
+/* orjson's data says which instructions the recording processor had, so it is left behind. */
+static bool is_orjson(const struct extension *extension) {
+    return strcmp(extension->path, "orjson/orjson") == 0;
+}
+
+void extensions_save(void) {
+    for (int i = 0; i < MOST_EXTENSIONS; i++)
+        if (recorded[i] && !is_orjson(&extensions[i]))
+            save_range(extensions[i].data_start, extensions[i].data_end);
+}
+
+/* Runs orjson's set-up again, into the module that the package has imported. */
+static void restart_orjson(const struct extension *extension) {
+    PyObject *module = PyDict_GetItemString(PyImport_GetModuleDict(), "orjson");
+    PyObject *definition = ((PyObject * (*)(void)) extension->entry)();
+    if (!module || !definition || !PyObject_TypeCheck(definition, &PyModuleDef_Type) ||
+        PyModule_ExecDef(module, (PyModuleDef *)definition))
+        fail("orjson did not start");
+}
+
+void extensions_resume(void) {
+    for (int i = 0; i < MOST_EXTENSIONS; i++) {
+        if (!recorded[i]) continue;
+        make_writable(&extensions[i]);
+        if (is_orjson(&extensions[i])) restart_orjson(&extensions[i]);
+    }
+}

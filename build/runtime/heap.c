@@ -1,0 +1,126 @@
+/* While recording, all memory comes from one range, which then becomes part of the executable.
+   Afterwards that range is only ever read and written in place; new memory comes from malloc. */
+
+#include "runtime.h"
+#include <sys/mman.h>
+
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t size);
+void __real_free(void *block);
+
+enum { GRAIN = 16, CAPACITY = 1 << 28, EXACT_SIZES = 64, CLASSES = 256, ARENA = 1 << 18 };
+
+extern char heap_start[];
+static SAVED size_t used;
+static SAVED PyObjectArenaAllocator usual_arenas;
+
+/* Kept beside the heap, not in it, so that the snapshot holds no block headers. */
+static unsigned char *class_of_grain;
+static void *free_blocks[CLASSES];
+
+static bool in_heap(void *block) { return (uintptr_t)block - (uintptr_t)heap_start < used; }
+
+/* Small classes are a grain apart; larger ones have four to each doubling. */
+static size_t class_size(unsigned class) {
+    if (class < EXACT_SIZES) return (class + 1) * GRAIN;
+    class -= EXACT_SIZES - 1;
+    return ((size_t)EXACT_SIZES * GRAIN / 4 * (4 + class % 4)) << (class / 4);
+}
+
+static unsigned char *class_of(void *block) {
+    return &class_of_grain[((char *)block - heap_start) / GRAIN];
+}
+
+static void add_free_block(void **block, unsigned class) {
+    *class_of(block) = class;
+    *block = free_blocks[class];
+    free_blocks[class] = block;
+}
+
+/* Returns the smallest free block that will do, zeroed, and keeps what is left of it. */
+static void *take_free_block(unsigned class) {
+    unsigned found = class;
+    while (found < CLASSES && !free_blocks[found]) found = found < EXACT_SIZES ? EXACT_SIZES : found + 1;
+    if (found == CLASSES) return NULL;
+    char *block = free_blocks[found];
+    free_blocks[found] = *(void **)block;
+    *(void **)block = NULL;
+    size_t rest = class_size(found) - class_size(class);
+    for (unsigned piece = found; rest;) {
+        if (class_size(piece) > rest) {
+            piece--;
+            continue;
+        }
+        rest -= class_size(piece);
+        add_free_block((void **)(block + class_size(class) + rest), piece);
+    }
+    return block;
+}
+
+static void *take(size_t size) {
+    if (size > CAPACITY / 4) return NULL;
+    unsigned class = 0;
+    while (class_size(class) < size) class++;
+    char *block = take_free_block(class);
+    if (!block) {
+        block = heap_start + used;
+        used += class_size(class);
+        if (used > CAPACITY) fail("the snapshot's heap is full");
+    }
+    *class_of(block) = class;
+    return block;
+}
+
+static void give_back(void *block) {
+    memset(block, 0, class_size(*class_of(block)));
+    add_free_block(block, *class_of(block));
+}
+
+void *__wrap_malloc(size_t size) { return recording ? take(size) : __real_malloc(size); }
+
+void *__wrap_calloc(size_t count, size_t size) {
+    if (!recording) return __real_calloc(count, size);
+    return __builtin_mul_overflow(count, size, &size) ? NULL : take(size);
+}
+
+void __wrap_free(void *block) {
+    if (!in_heap(block)) __real_free(block);
+    else if (recording) give_back(block);
+}
+
+void *__wrap_realloc(void *block, size_t size) {
+    if (!block) return __wrap_malloc(size);
+    if (!in_heap(block)) return __real_realloc(block, size);
+    /* After recording the old size is unknown, but copying too much does no harm. */
+    size_t old_size = recording ? class_size(*class_of(block)) : (size_t)(heap_start + used - (char *)block);
+    void *moved = __wrap_malloc(size);
+    if (moved) {
+        memcpy(moved, block, size < old_size ? size : old_size);
+        __wrap_free(block);
+    }
+    return moved;
+}
+
+/* Refused an arena, Python's own allocator falls back on malloc. So it resumes empty, and new
+   objects lie together instead of in the gaps of many recorded pages. */
+static void *take_arena(void *context, size_t size) {
+    if (recording) return size < ARENA ? take(size) : NULL;
+    return usual_arenas.alloc(context, size);
+}
+
+static void free_arena(void *context, void *arena, size_t size) {
+    if (in_heap(arena)) __wrap_free(arena);
+    else usual_arenas.free(context, arena, size);
+}
+
+void heap_begin_recording(void) {
+    class_of_grain = __real_calloc(CAPACITY / GRAIN, 1);
+    if (!class_of_grain) fail("out of memory");
+    PyObject_GetArenaAllocator(&usual_arenas);
+    PyObject_SetArenaAllocator(&(PyObjectArenaAllocator){usual_arenas.ctx, take_arena, free_arena});
+}
+
+void heap_save(void) { save_range(heap_start, heap_start + used); }
+
+void heap_resume(void) {}

@@ -1,0 +1,49 @@
+/* Keeps the build machine's paths and settings out of a file that runs on any Linux. */
+
+#include "runtime.h"
+#include <locale.h>
+
+/* Nuitka derives every __file__ and __path__ from its own path. Nothing can exist under this one,
+   so no import will ever be looked for on the user's disk. */
+static const char NOWHERE[] = "/dev/null/tenterhook";
+
+ssize_t __real_readlink(const char *path, char *buffer, size_t size);
+ssize_t __wrap_readlink(const char *path, char *buffer, size_t size) {
+    if (!recording || strcmp(path, "/proc/self/exe")) return __real_readlink(path, buffer, size);
+    return snprintf(buffer, size, "%s", NOWHERE);
+}
+
+char *__real_realpath(const char *path, char *buffer);
+char *__wrap_realpath(const char *path, char *buffer) {
+    return recording && buffer ? strcpy(buffer, path) : __real_realpath(path, buffer);
+}
+
+/* Text is always UTF-8, and the machine's locale files may not suit this C library. */
+char *__wrap_setlocale(int category, const char *name) {
+    return !name || !*name || strcmp(name, "C") == 0 ? "C" : NULL;
+}
+
+/* The C library would load the machine's name-service and character-set modules, which are made for
+   another version of it. Without them it uses its own look-ups, in /etc and by DNS. */
+void *__wrap___libc_dlopen_mode(const char *name, int mode) { return NULL; }
+
+/* Distributions disagree on where the trusted certificates are. SSL_CERT_FILE still comes first. */
+const char *__wrap_X509_get_default_cert_file(void) {
+    static const char *const places[] = {
+        "/etc/ssl/certs/ca-certificates.crt",
+        "/etc/pki/tls/certs/ca-bundle.crt",
+        "/etc/ssl/ca-bundle.pem",
+        "/etc/ssl/cert.pem",
+    };
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+        if (access(places[i], R_OK) == 0) return places[i];
+    return places[0];
+}
+
+/* The machine's openssl.cnf is for its own OpenSSL, and may name providers that cannot be loaded. */
+int __real_OPENSSL_init_crypto(uint64_t options, const void *settings);
+int __wrap_OPENSSL_init_crypto(uint64_t options, const void *settings) {
+    enum { LOAD_CONFIG = 0x40, NO_LOAD_CONFIG = 0x80 };
+    if (options & LOAD_CONFIG) options = (options & ~(uint64_t)LOAD_CONFIG) | NO_LOAD_CONFIG;
+    return __real_OPENSSL_init_crypto(options, settings);
+}
