@@ -1,0 +1,74 @@
+"""Starts a session with a briefing on the project's math-forge databases, and provides `mk`.
+
+When: at the start of a session, and again after a compaction, in a project that has a
+`tracking.db` or a `knowledge.db`. The model gets about 300 tokens: jobs in flight, results to
+fetch, recent proofs, the top near-miss, the newest finding and what to do next. A missing
+`knowledge.db` is created. There, and in any Lean project, `mk` is put on the agent's `PATH`.
+"""
+
+from __future__ import annotations
+
+from tenterhook.base import native, paths
+from tenterhook.core.actions import HIGH, SetVariables, TellModel, TellUser
+from tenterhook.core.fields import INSIDE_PROJECT, Text
+from tenterhook.forge import locations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.core.actions import Actions
+    from tenterhook.core.context import Context
+    from tenterhook.core.events import Event
+
+
+class Options:
+    """What the config can set."""
+
+    tracking_db = Text(
+        "",
+        f"The database of jobs and false lemmas, if not `{locations.TRACKING}`.",
+        project=INSIDE_PROJECT,
+    )
+    knowledge_db = Text(
+        "",
+        f"The database of findings, if not `{locations.KNOWLEDGE}`.",
+        env=locations.KNOWLEDGE_VARIABLE,
+        project=INSIDE_PROJECT,
+    )
+
+
+def on_session_start(event: Event, options: Options, context: Context) -> Actions:
+    """Brief the model, and tell the user too of a database that cannot be read."""
+    databases = _databases(options, context)
+    if not _uses_math_forge(databases, context):
+        return
+    from tenterhook.forge import briefing
+
+    text, problems = briefing.prepare(databases, context.now, create=not context.dry_run)
+    yield TellModel(text=text, priority=HIGH)
+    for problem in problems:
+        yield TellUser(text=f"tenterhook: {problem}.", once=problem)
+
+
+def on_shell_setup(event: Event, options: Options, context: Context) -> Actions:
+    """Give the agent's shell an `mk` that opens the same databases as the hooks."""
+    databases = _databases(options, context)
+    if _uses_math_forge(databases, context) or locations.is_lean_project(
+        context.project, event.session.cwd
+    ):
+        variables = {
+            locations.KNOWLEDGE_VARIABLE: databases.knowledge.path,
+            locations.PROJECT_VARIABLE: context.project,
+        }
+        plugin = context.host.plugin_folder()
+        folder = f"{plugin}/scripts" if plugin else paths.parent(native.own_command()[0])
+        yield SetVariables(variables=variables, add_to_path=folder)
+
+
+def _databases(options: Options, context: Context) -> locations.Databases:
+    plugin = context.host.plugin_folder()
+    return locations.Databases(context.project, options, context.config.trusted, plugin)
+
+
+def _uses_math_forge(databases: locations.Databases, context: Context) -> bool:
+    asked_for = "context-loader" in context.only
+    return asked_for or databases.tracking.exists() or databases.knowledge.exists()
