@@ -11,7 +11,7 @@ from pathlib import Path
 from build.common import DIST, ROOT, BuildError, compiler, run
 
 ENVIRONMENT = DIST / "env"
-VERSIONS = ("3.11",)
+VERSIONS = ("3.11", "3.12", "3.13")
 # What the static link needs, and the Debian package that has it.
 PROGRAMS = {"patchelf": "patchelf", "strip": "binutils"}
 ARCHIVES = {

@@ -11,7 +11,7 @@ from build.common import RUNTIME, compiler, run
 # Calls that the runtime takes over, each as `__wrap_NAME`.
 _WRAPPED = (
     "main", "Py_Exit", "Py_InitializeFromConfig", "Py_PreInitialize", "setlocale",
-    "PyMarshal_ReadObjectFromString", "PyThread_get_thread_ident",
+    "PyMarshal_ReadObjectFromString", "PyThread_get_thread_ident", "PyThread_get_thread_ident_ex",
     "malloc", "calloc", "realloc", "free",
     "dlopen", "dlsym", "dlerror", "__libc_dlopen_mode", "readlink", "realpath",
     "X509_get_default_cert_file", "OPENSSL_init_crypto",

@@ -51,7 +51,13 @@ class TenterhookPlugin(NuitkaPluginBase):
     @classmethod
     def addPluginCommandLineOptions(cls, group: Any) -> None:
         """Declare the option that the Linux build passes."""
-        group.add_option("--for-static-link", action="store_true", dest="static", default=False)
+        group.add_option(
+            "--for-static-link",
+            action="store_true",
+            dest="static",
+            default=False,
+            help="pack bytecode",
+        )
 
     def decideCompilation(self, module_name: Any) -> str:
         """Choose between C and bytecode."""

@@ -16,9 +16,13 @@ SECTIONS {
   .extensions : { *(.extensions) }
 } INSERT AFTER .text;
 
-/* Only pthread_exit unwinds, and it needs to get no further than its caller. */
 SECTIONS {
-  /DISCARD/ : { *(EXCLUDE_FILE(*libc.a:* *libgcc*.a:* *crt*.o) .eh_frame) *(.note.stapsdt) }
+  /DISCARD/ : {
+    /* Only pthread_exit unwinds, and it needs to get no further than its caller. */
+    *(EXCLUDE_FILE(*libc.a:* *libgcc*.a:* *crt*.o) .eh_frame) *(.note.stapsdt)
+    /* Python 3.13 would set up mimalloc, which it does not use, with random keys. */
+    *libpython*.a:*(.init_array)
+  }
 } INSERT AFTER .rodata;
 
 /* Last, so that its size moves nothing else. */

@@ -17,5 +17,8 @@ void heap_begin_recording(void);
 void heap_save(void);
 void heap_resume(void);
 
+void thread_save(void);
+void thread_resume(void);
+
 void extensions_save(void);
 void extensions_resume(void);

@@ -2,18 +2,11 @@
    this leaves. In the finished executable that memory is already in place, and only what belongs
    to a process is set up again: its thread, signals, arguments and environment. */
 
-#define Py_BUILD_CORE
 #include "runtime.h"
-#include <internal/pycore_runtime.h>
 #include <signal.h>
 #include <sys/auxv.h>
 
-#if PY_VERSION_HEX >> 16 != 0x030b
-#error "The snapshot knows the insides of Python 3.11 only."
-#endif
-
 int __real_main(int argc, char **argv);
-unsigned long __real_PyThread_get_thread_ident(void);
 PyStatus __real_Py_PreInitialize(const PyPreConfig *config);
 PyStatus __real_Py_InitializeFromConfig(const PyConfig *config);
 
@@ -45,11 +38,6 @@ PyStatus __wrap_Py_InitializeFromConfig(PyConfig *config) {
     return __real_Py_InitializeFromConfig(config);
 }
 
-/* A thread's identity is an address, which would make one recording differ from the next. */
-unsigned long __wrap_PyThread_get_thread_ident(void) {
-    return recording ? 1 : __real_PyThread_get_thread_ident();
-}
-
 static void write_all(const void *data, size_t size) {
     for (ssize_t written; size; size -= written, data = (const char *)data + written)
         if ((written = write(1, data, size)) <= 0) fail("cannot write the snapshot");
@@ -68,12 +56,6 @@ static PyObject *module_attribute(const char *module_name, const char *name) {
     return value;
 }
 
-static void set_thread(unsigned long identity, unsigned long native_identity) {
-    PyThreadState *thread = PyThreadState_Get();
-    _PyRuntime.main_thread = thread->thread_id = identity;
-    thread->native_thread_id = native_identity;
-}
-
 static int record(void) {
     /* Nuitka keeps pointers into both, so the real ones on the stack will not do. */
     static char *arguments[] = {"tenterhook", NULL}, *variables[] = {"TZ=UTC0", NULL};
@@ -87,8 +69,7 @@ static void save(void) {
     resume = module_attribute("__main__", "resume");
     environment = module_attribute("posix", "environ");
     interrupt_handler = PyOS_getsig(SIGINT);
-    set_thread(0, 0);
-    PyThread_tss_delete(&_PyRuntime.gilstate.autoTSSkey);
+    thread_save();
     heap_save();
     save_range(saved_start, saved_end);
     extensions_save();
@@ -99,12 +80,6 @@ static void save(void) {
 static PyObject *checked(PyObject *object) {
     if (!object) fail("out of memory");
     return object;
-}
-
-static void resume_thread(void) {
-    Py_tss_t *key = &_PyRuntime.gilstate.autoTSSkey;
-    set_thread(PyThread_get_thread_ident(), PyThread_get_thread_native_id());
-    if (PyThread_tss_create(key) || PyThread_tss_set(key, PyThreadState_Get())) fail("no thread key");
 }
 
 static void resume_signals(void) {
@@ -166,7 +141,7 @@ void __wrap_Py_Exit(int status) {
 int __wrap_main(int argc, char **argv) {
     if (!resume) return record();
     heap_resume();
-    resume_thread();
+    thread_resume();
     resume_signals();
     resume_environment();
     resume_arguments(argc, argv);
