@@ -1,0 +1,91 @@
+"""`tenterhook mdsel`: outline Markdown files, or print parts of them."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from typing import TYPE_CHECKING, NoReturn
+
+from tenterhook.base import files, paths
+from tenterhook.cli import output
+from tenterhook.markdown import as_json, as_text, selection, sources
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+EXAMPLES = """\
+  tenterhook mdsel index README.md --lines        the outline, with line ranges and word counts
+  tenterhook mdsel select h2.1 README.md          the second h2 and everything under it
+  tenterhook mdsel select Install/code.0 *.md     the first code block under a title
+  mdsel README.md h2.0-2 'h3.4?head=5'            no subcommand, several selectors
+
+selectors:
+  [NAMESPACE::]SEGMENT[/SEGMENT...][?head=N&tail=N], or several joined by commas
+  A segment is a type or a "title", then .N, .N-M, .N,M or the same in [ ]; N starts at 0.
+  Types: h1 to h6, section, root, code, para, list, table, quote, frontmatter, page, *"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    parser.usage = (
+        "%(prog)s index FILE... [--lines] [--json]\n"
+        "       %(prog)s select SELECTOR... FILE... [--lines] [--json]\n"
+        "       %(prog)s [SELECTOR...] FILE... [--lines] [--json]"
+    )
+    # The rest is taken whole and parsed again in `run`, so that flags may stand between words.
+    parser.add_argument("words", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
+    parser.add_argument("--lines", action="store_true", help="add line ranges and word counts")
+    output.add_json_flag(parser)
+    parser.set_defaults(parser=parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Print the index, or the selection if there are selectors. Return 1 if any part failed."""
+    texts, names = _selectors_and_files(_take_flags(arguments), arguments.parser.error)
+    documents, problems = sources.load(names)
+    lines, named = arguments.lines, len(names) > 1
+    found = selection.select(texts, documents)
+    if arguments.json:
+        answer = as_json.selection(found, problems) if texts else as_json.index(documents, problems)
+        output.print_json(answer)
+    else:
+        sys.stdout.writelines(
+            as_text.selection(found, lines=lines, named=named)
+            if texts
+            else as_text.index(documents, lines=lines, named=named)
+        )
+        sys.stdout.flush()
+        sys.stderr.writelines(map(as_text.problem, problems + [it for _, it in found.refused]))
+    return 1 if problems or found.misses or found.refused else 0
+
+
+def _take_flags(arguments: argparse.Namespace) -> list[str]:
+    """Apply the flags that stand among the words, and return the words without them."""
+    words: list[str] = arguments.words
+    end = words.index("--") if "--" in words else len(words)
+    arguments.parser.parse_args([it for it in words[:end] if it.startswith("-")], arguments)
+    return [it for it in words[:end] if not it.startswith("-")] + words[end + 1 :]
+
+
+def _selectors_and_files(
+    words: list[str], refuse: Callable[[str], NoReturn]
+) -> tuple[list[str], list[str]]:
+    command, *rest = words or [""]
+    if command == "index":
+        texts, names = [], rest
+    else:
+        # After `select` the first word is a selector, even if it is a title such as README.md.
+        texts, rest = (rest[:1], rest[1:]) if command == "select" else ([], words)
+        names = [word for word in rest if _names_file(word)]
+        texts += [word for word in rest if not _names_file(word)]
+        if command == "select" and not names and len(texts) > 1:
+            names.append(texts.pop())
+    if not names:
+        refuse("select needs a selector and then a file" if command == "select" else "name a file")
+    return texts, names
+
+
+def _names_file(word: str) -> bool:
+    # Not a folder: `code` and `Examples` are selectors even where a folder has that name.
+    exists = files.status(word) is not None and not files.is_folder(word)
+    return exists or (paths.suffix(word) in sources.EXTENSIONS and "::" not in word)

@@ -1,0 +1,148 @@
+"""A Markdown document as runs of source lines that selectors can name."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from operator import attrgetter
+from typing import NamedTuple
+
+from tenterhook.markdown.blocks import find_blocks
+from tenterhook.markdown.front_matter import find_front_matter
+from tenterhook.markdown.words import count_words
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+BLOCKS = ("code", "para", "list", "table", "quote")
+LONG_NAMES = {
+    **{kind: f"heading:{kind}" for kind in HEADINGS},
+    "code": "block:code",
+    "para": "block:paragraph",
+    "list": "block:list",
+    "table": "block:table",
+    "quote": "block:blockquote",
+}
+PAGE_WORDS = 500
+
+_START = attrgetter("start")
+
+
+class Node(NamedTuple):
+    """Lines `start` up to `end`, counted from 0. A heading's node is its whole section."""
+
+    kind: str
+    number: int | None  # Among the nodes of its kind; None where there is only ever one.
+    start: int
+    end: int
+    body: int  # The first line that is not the heading itself.
+    title: str = ""
+    owner: Node | None = None  # What a page or a section's root is cut from.
+
+    @property
+    def level(self) -> int:
+        """A heading's depth, or 0."""
+        return int(self.kind[1]) if self.kind in HEADINGS else 0
+
+    def selector(self, *, long: bool = False, brackets: bool = False) -> str:
+        """Return the selector of this node alone, such as `h2.0` or `heading:h2[0]`."""
+        name = LONG_NAMES.get(self.kind, self.kind) if long else self.kind
+        if self.number is not None:
+            name += f"[{self.number}]" if brackets else f".{self.number}"
+        return f"{self.owner.selector(long=long, brackets=brackets)}/{name}" if self.owner else name
+
+
+class Document:
+    """One parsed file."""
+
+    def __init__(self, source: str, path: str = "") -> None:
+        self.path = path
+        self.namespace = ""
+        # Lines are counted as editors and Read count them: a stray CR does not start one.
+        self._newline = "\r" if "\r" in source and "\n" not in source else "\n"
+        self._lines = source.split(self._newline)
+        self._ends_in_newline = not self._lines[-1]
+        if self._ends_in_newline:
+            self._lines.pop()
+        first, body = find_front_matter(self._lines)
+        self.whole = Node("*", None, 0, len(self._lines), body)
+        self.nodes = self._parse(body)
+        self._by_kind: dict[str, list[Node]] = {kind: [] for kind in LONG_NAMES}
+        for node in self.nodes:
+            self._by_kind[node.kind].append(node)
+        self._by_kind["section"] = [node for node in self.nodes if node.kind in HEADINGS]
+        self._by_kind["frontmatter"] = [Node("frontmatter", None, first, body, body)] * bool(body)
+
+    def _parse(self, body: int) -> list[Node]:
+        source = "\n" * body + "\n".join(self._lines[body:]) + "\n"
+        source = source.replace("\r\n", "\n").replace("\r", " ").replace("\0", "\ufffd")
+        blocks = list(find_blocks(source))
+        ends = [block.end for block in blocks]
+        next_of_rank = dict.fromkeys(HEADINGS, len(self._lines))
+        for position, block in reversed(list(enumerate(blocks))):
+            if block.kind in next_of_rank:
+                ends[position] = next_of_rank[block.kind]
+                next_of_rank |= dict.fromkeys(HEADINGS[HEADINGS.index(block.kind) :], block.start)
+        counts = dict.fromkeys(LONG_NAMES, 0)
+        nodes = []
+        for (kind, start, own_end, title), end in zip(blocks, ends, strict=True):
+            inner = own_end if kind in next_of_rank else start
+            nodes.append(Node(kind, counts[kind], *self._trimmed(start, end), inner, title))
+            counts[kind] += 1
+        return nodes
+
+    def _trimmed(self, start: int, end: int) -> tuple[int, int]:
+        while start < end and not self._lines[end - 1].strip(" \t\r"):
+            end -= 1
+        while start < end and not self._lines[start].strip(" \t\r"):
+            start += 1
+        return start, end
+
+    def text(self, start: int, end: int) -> str:
+        """Return lines exactly as the source has them, with their line endings."""
+        is_ended = start < end and (end < len(self._lines) or self._ends_in_newline)
+        return self._newline.join(self._lines[start:end]) + self._newline * is_ended
+
+    def words(self, node: Node) -> int:
+        """Return the number of words in a node's source."""
+        return count_words(self.text(node.start, node.end))
+
+    def find(self, kind: str, parent: Node | None = None) -> list[Node]:
+        """Return the nodes of a kind anywhere inside a parent, or in the whole document."""
+        parent = parent or self.whole
+        if kind == "*":
+            return [parent]
+        if kind == "root":
+            return self._root(parent)
+        if kind == "page":
+            return self._pages(parent)
+        if kind == "frontmatter":
+            return self._by_kind[kind] if parent == self.whole else []
+        return [node for node in _inside(self._by_kind[kind], parent) if node is not parent]
+
+    def children(self, parent: Node) -> list[Node]:
+        """Return the blocks and sections that are in a parent but in none of its subsections."""
+        found: list[Node] = []
+        for node in _inside(self.nodes, parent):
+            if node is not parent and (not found or node.start >= found[-1].end):
+                found.append(node)
+        return found
+
+    def _root(self, parent: Node) -> list[Node]:
+        sections = self.find("section", parent)
+        start, end = self._trimmed(parent.body, sections[0].start if sections else parent.end)
+        owner = None if parent == self.whole else parent
+        return [Node("root", None, start, end, start, owner=owner)] if start < end else []
+
+    def _pages(self, parent: Node) -> list[Node]:
+        owner = None if parent == self.whole else parent
+        pages: list[Node] = []
+        start, words = parent.start, 0
+        for end in range(parent.start + 1, parent.end + 1):
+            words += count_words(self._lines[end - 1])
+            if words >= PAGE_WORDS or end == parent.end:
+                pages.append(Node("page", len(pages), start, end, start, owner=owner))
+                start, words = end, 0
+        return pages
+
+
+def _inside(nodes: list[Node], parent: Node) -> list[Node]:
+    first = bisect_left(nodes, parent.body, key=_START)
+    return nodes[first : bisect_left(nodes, parent.end, key=_START)]

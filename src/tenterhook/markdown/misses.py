@@ -1,0 +1,74 @@
+"""Saying why a selector found nothing, and which ones near it would find something."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from tenterhook.markdown import selectors, titles
+from tenterhook.markdown.document import BLOCKS, HEADINGS
+
+if TYPE_CHECKING:
+    from tenterhook.markdown.document import Document, Node
+    from tenterhook.markdown.selectors import Segment, Selector
+
+_MOST_SUGGESTIONS = 5
+
+
+class Miss(NamedTuple):
+    """A selector that is well formed but names something that is not there."""
+
+    selector: str
+    reason: str
+    suggestions: list[str]
+
+
+def explain(selector: Selector, step: int, scopes: list[tuple[Document, Node]], most: int) -> Miss:
+    """Describe a miss at one step, whose segment's spans are those that found nothing.
+
+    `scopes` are the parents that were searched, and `most` is the most candidates that one had.
+    """
+    segment = selector.segments[step]
+    parent = "/".join(it.text for it in selector.segments[:step])
+    place = parent or (scopes[0][0].namespace if len(scopes) == 1 else "any of the files")
+    name = selectors.quote(segment.title) if segment.title else segment.kind
+    if most:
+        number = segment.spans[0].start
+        last = f"{name}.{most - 1}"
+        reason = f"No {name}.{number} in {place}: indexes start at 0 and the last is {last}."
+        near = [f"{name}.{it}" for it in range(most)[::-1][:_MOST_SUGGESTIONS]]
+    elif segment.title:
+        what = "heading" if segment.kind == "section" else segment.kind
+        reason = f"No {what} titled {name} in {place}."
+        sections = [node for document, it in scopes for node in document.find("section", it)]
+        near = _respelled(segment, scopes)
+        near += map(selectors.quote, titles.nearest_titles(sections, segment.title))
+    else:
+        reason, near = f"No {name} in {place}.", []
+    prefix = (selector.namespace and f"{selector.namespace}::") + (parent and f"{parent}/")
+    near = list(dict.fromkeys(near or _kinds_present(segment, scopes) or ["*"]))
+    return Miss(selector.text, reason, [prefix + it for it in near[:_MOST_SUGGESTIONS]])
+
+
+def _respelled(segment: Segment, scopes: list[tuple[Document, Node]]) -> list[str]:
+    """Treat a title such as `tabel.0` as a type with a slip in it."""
+    from difflib import get_close_matches
+
+    name, _, index = segment.title.lower().replace("[", ".").rstrip("]").partition(".")
+    number = int(index) if index.isdecimal() else 0
+    kinds = (selectors.TYPES[it] for it in get_close_matches(name, selectors.TYPES, 1, 0.75))
+    return [
+        f"{kind}.{number}"
+        for kind in kinds
+        if any(len(document.find(kind, parent)) > number for document, parent in scopes)
+    ]
+
+
+def _kinds_present(segment: Segment, scopes: list[tuple[Document, Node]]) -> list[str]:
+    kinds = [*BLOCKS, *HEADINGS] if segment.kind in BLOCKS else [*HEADINGS, *BLOCKS]
+    if segment.kind in HEADINGS:
+        kinds[:6] = sorted(HEADINGS, key=lambda kind: abs(int(kind[1]) - int(segment.kind[1])))
+    return [
+        f"{kind}.0"
+        for kind in kinds
+        if any(document.find(kind, parent) for document, parent in scopes)
+    ]

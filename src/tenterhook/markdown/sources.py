@@ -1,0 +1,98 @@
+"""Reading files into documents, and giving each a namespace of its own."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from tenterhook.base import files, paths, system
+from tenterhook.base.patterns import Pattern
+from tenterhook.markdown import errors
+from tenterhook.markdown.document import Document
+from tenterhook.markdown.errors import MarkdownError
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+EXTENSIONS = (".md", ".markdown", ".mdx", ".mdc", ".mdown", ".mkd", ".mkdn", ".qmd", ".rmd")
+
+_NOT_IN_NAMES = Pattern(r"[^\w/-]++")
+
+
+def load(
+    names: Iterable[str], check: Callable[[str, str], None] | None = None
+) -> tuple[list[Document], list[MarkdownError]]:
+    """Parse each file once. `check` sees its path as given and as resolved, and may refuse it."""
+    documents, problems, seen = [], [], set()
+    for name in names:
+        absolute = _absolute(name)
+        resolved = paths.resolve(absolute)
+        try:
+            if check:
+                check(absolute, resolved)
+            if resolved not in seen:
+                seen.add(resolved)
+                documents.append(Document(_read(resolved), name))
+        except MarkdownError as error:
+            problems.append(MarkdownError(error.kind, f"{name}: {error}"))
+    _name_apart(documents)
+    return documents, problems
+
+
+def in_namespace(documents: list[Document], namespace: str) -> list[Document]:
+    """Return the documents that a namespace names, or else those whose path ends with it."""
+    wanted = _plain(_stem(namespace) if paths.suffix(namespace) in EXTENSIONS else namespace)
+    ending = "/" + wanted.lstrip("/")
+    return [it for it in documents if it.namespace == wanted] or [
+        it for it in documents if _full_name(it).endswith(ending)
+    ]
+
+
+def _absolute(name: str) -> str:
+    return paths.join(system.working_folder(), system.expand_home(name))
+
+
+def _read(path: str) -> str:
+    if files.status(path) is None:
+        raise MarkdownError(errors.FILE_NOT_FOUND, "no such file")
+    if not files.is_file(path):
+        raise MarkdownError(errors.PROCESSING_ERROR, "not a regular file")
+    try:
+        source = files.read_text(path)
+    except OSError as error:
+        reason = error.strerror or str(error).removeprefix(f"{path} is ")
+        raise MarkdownError(errors.PROCESSING_ERROR, reason) from None
+    if source.count("\0", 0, 4096) > 2:
+        raise MarkdownError(errors.PARSE_ERROR, "not text in UTF-8, UTF-16 or Latin-1")
+    return source
+
+
+def _stem(path: str) -> str:
+    return path.rpartition(".")[0] if paths.suffix(path) else path
+
+
+def _plain(name: str) -> str:
+    return _NOT_IN_NAMES.replace(name.lower(), "-")
+
+
+def _full_name(document: Document) -> str:
+    return _plain(_stem(paths.normalize(_absolute(document.path))))
+
+
+def _name_apart(documents: list[Document]) -> None:
+    """Use the base name, with as many folders before it as tell it from the others."""
+    full_names = [_full_name(document) for document in documents]
+    shared = Counter(ending for name in set(full_names) for ending in _endings(name))
+    taken: set[str] = set()
+    for document, full_name in zip(documents, full_names, strict=True):
+        name = next((it for it in _endings(full_name) if shared[it] == 1), full_name)
+        document.namespace, serial = name, 1
+        while document.namespace in taken:
+            serial += 1
+            document.namespace = f"{name}-{serial}"
+        taken.add(document.namespace)
+
+
+def _endings(full_name: str) -> list[str]:
+    parts = full_name.split("/")[1:]
+    return ["/".join(parts[-count:]) for count in range(1, len(parts) + 1)]

@@ -1,0 +1,68 @@
+"""Matching what someone typed against the titles of headings."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tenterhook.base.patterns import Pattern
+
+if TYPE_CHECKING:
+    from tenterhook.markdown.document import Node
+
+_NOT_IN_ANCHORS = Pattern(r"[^\w -]++")
+_NUMBER_OR_ICON = Pattern(r"(?:[^\p{L} ]++ )*+")
+_MOST_COMPARED = 300
+
+
+def with_title(sections: list[Node], wanted: str) -> list[Node]:
+    """Return the sections that have a title, or else those that have it but for decoration."""
+    wanted = _folded(wanted)
+    titles = [(node, _folded(node.title)) for node in sections]
+    if exact := [node for node, title in titles if title == wanted]:
+        return exact
+    wanted = _without_marks(wanted).removeprefix("#")
+    return [node for node, title in titles if wanted and wanted in _other_names(title)]
+
+
+def nearest_titles(sections: list[Node], wanted: str) -> list[str]:
+    """Return the titles that resemble a text, the nearest first."""
+    from difflib import SequenceMatcher
+
+    wanted = _folded(wanted)[:100]
+    pairs = _letter_pairs(wanted)
+    folded = {node.title: _folded(node.title)[:100] for node in sections}
+
+    def overlap(title: str) -> float:
+        others = _letter_pairs(folded[title])
+        return len(pairs & others) / len(pairs | others)
+
+    def likeness(title: str) -> float:
+        return SequenceMatcher(None, wanted, folded[title]).ratio() + (wanted in folded[title])
+
+    # The cheap measure picks the few that the better one is run on.
+    scores = {it: likeness(it) for it in sorted(folded, key=overlap, reverse=True)[:_MOST_COMPARED]}
+    return sorted((it for it in scores if scores[it] >= 0.5), key=lambda it: -scores[it])
+
+
+def _folded(title: str) -> str:
+    if not title.isascii():
+        import unicodedata
+
+        title = unicodedata.normalize("NFKC", title).replace("’", "'")
+    return " ".join(title.casefold().split())
+
+
+def _without_marks(title: str) -> str:
+    return title.replace("`", "").replace("*", "").rstrip(":.?! ")
+
+
+def _other_names(title: str) -> tuple[str, ...]:
+    bare = _without_marks(title)
+    prefix = _NUMBER_OR_ICON.match(bare)
+    anchor = _NOT_IN_ANCHORS.replace(title, "").replace(" ", "-")
+    return bare, bare[prefix.end() if prefix else 0 :], anchor
+
+
+def _letter_pairs(title: str) -> set[str]:
+    padded = f" {title} "
+    return {padded[position : position + 2] for position in range(len(padded) - 1)}

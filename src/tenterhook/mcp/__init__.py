@@ -1,0 +1,1 @@
+"""A small Model Context Protocol server: tools only, on stdio."""

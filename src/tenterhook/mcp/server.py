@@ -1,0 +1,106 @@
+"""JSON-RPC as MCP uses it, one message a line. Nothing is kept from one message to the next."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from tenterhook.base import jsonio
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import BinaryIO
+
+    from tenterhook.base.jsonio import JsonObject
+
+PROTOCOL_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
+LONGEST_MESSAGE = 1 << 20
+
+_PARSE_ERROR, _INVALID_REQUEST, _NO_SUCH_METHOD, _INVALID_PARAMS = -32700, -32600, -32601, -32602
+
+
+class ArgumentError(Exception):
+    """A tool was called with the wrong arguments; the message says which it takes."""
+
+
+class Tool(NamedTuple):
+    """What `tools/list` says of a tool, and the function that returns its text and failure."""
+
+    listing: JsonObject
+    call: Callable[[JsonObject], tuple[str, bool]]
+
+
+class Server:
+    """Serves some tools until its input ends."""
+
+    def __init__(self, name: str, version: str, tools: Iterable[Tool]) -> None:
+        self._identity = {"name": name, "version": version}
+        self._tools = {tool.listing["name"]: tool for tool in tools}
+
+    def serve(self, requests: BinaryIO, send: Callable[[bytes], None]) -> None:
+        """Answer each line, whatever it holds."""
+        while line := requests.readline(LONGEST_MESSAGE + 1):
+            reply: object
+            if len(line) > LONGEST_MESSAGE:
+                while line and not line.endswith(b"\n"):
+                    line = requests.readline(LONGEST_MESSAGE)
+                reply = _error(None, _INVALID_REQUEST, "a message may have at most 1 MiB")
+            else:
+                reply = line.strip() and self._answer_line(line)
+            if reply:
+                send(jsonio.dumps(reply) + b"\n")
+
+    def _answer_line(self, line: bytes) -> object:
+        try:
+            message = jsonio.loads(line.decode("utf-8", "replace").lstrip("\ufeff"))
+        except ValueError as error:
+            return _error(None, _PARSE_ERROR, f"not JSON: {error}")
+        if message and isinstance(message, list):
+            return [reply for reply in map(self._answer, message) if reply]
+        return self._answer(message)
+
+    def _answer(self, message: object) -> JsonObject | None:
+        if not isinstance(message, dict):
+            return _error(None, _INVALID_REQUEST, "a message must be an object")
+        method, serial = message.get("method"), message.get("id")
+        is_notification = isinstance(method, str) and "id" not in message
+        if is_notification or (method is None and ("result" in message or "error" in message)):
+            return None
+        if type(serial) not in (str, int, float):
+            return _error(None, _INVALID_REQUEST, "a request needs a string or number as its id")
+        if not isinstance(method, str):
+            return _error(serial, _INVALID_REQUEST, "a request needs a method")
+        parameters = jsonio.get_object(message, "params")
+        if method == "initialize":
+            result = self._greeting(jsonio.get_text(parameters, "protocolVersion"))
+        elif method == "ping":
+            result = {}
+        elif method == "tools/list":
+            result = {"tools": [tool.listing for tool in self._tools.values()]}
+        elif method != "tools/call":
+            return _error(serial, _NO_SUCH_METHOD, f"no such method: {method[:100]}")
+        elif tool := self._tools.get(jsonio.get_text(parameters, "name")):
+            result = _call(tool, jsonio.get_object(parameters, "arguments"))
+        else:
+            return _error(serial, _INVALID_PARAMS, f"the tools are {' and '.join(self._tools)}")
+        return {"jsonrpc": "2.0", "id": serial, "result": result}
+
+    def _greeting(self, asked: str) -> JsonObject:
+        return {
+            "protocolVersion": asked if asked in PROTOCOL_VERSIONS else PROTOCOL_VERSIONS[0],
+            "capabilities": {"tools": {}},
+            "serverInfo": self._identity,
+        }
+
+
+def _call(tool: Tool, arguments: JsonObject) -> JsonObject:
+    try:
+        text, failed = tool.call(arguments)
+    except ArgumentError as error:
+        text, failed = str(error), True
+    except Exception as error:  # A fault in one call must not cost the session its tools.
+        text, failed = f"The tool failed: {type(error).__name__}: {error}", True
+    return {"content": [{"type": "text", "text": text}], "isError": failed}
+
+
+def _error(serial: object, code: int, message: str) -> JsonObject:
+    return {"jsonrpc": "2.0", "id": serial, "error": {"code": code, "message": message}}
