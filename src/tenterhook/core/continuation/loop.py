@@ -1,0 +1,50 @@
+"""The state of a session's ralph loop."""
+
+from __future__ import annotations
+
+from tenterhook.core.fields import Boolean, Integer, Number, Text
+from tenterhook.core.state import State
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.core.context import Context
+
+
+class Loop(State):
+    """A loop runs while it has a task."""
+
+    topic = "loop"
+    task = Text("")
+    promise = Text("")
+    verify = Text("")
+    iteration = Integer(0)
+    max_iterations = Integer(0)
+    started_at = Number(0)
+    worked_in = Integer(0)  # The last iteration in which a tool was used.
+    challenged = Boolean(False)
+    farewell = Text("")  # Why it ended, where the user could not be told at the time.
+
+    def progress(self) -> str:
+        """Return the count as the user and the model see it."""
+        return f"ITERATION {self.iteration}/{self.max_iterations}"
+
+    def how_to_finish(self) -> str:
+        """Return the sentence that tells the model how the loop ends."""
+        check = f" `{self.verify}` must then pass." if self.verify else ""
+        return (
+            "When the task is wholly finished, and only then, end your reply with "
+            f"<promise>{self.promise}</promise> outside any code.{check}"
+        )
+
+
+def running(context: Context) -> Loop | None:
+    """Return the session's loop, if it has one and the hook that drives it is on."""
+    loop = context.state(Loop)
+    return loop if loop.task and "ralph-loop" not in context.config.disabled else None
+
+
+def end(context: Context, farewell: str = "") -> None:
+    """End the session's loop. The user gets any `farewell` with the next prompt."""
+    with context.state(Loop) as loop:
+        loop.reset()
+        loop.farewell = farewell

@@ -1,0 +1,49 @@
+"""What an agent's last reply says about whether it should go on."""
+
+from __future__ import annotations
+
+from tenterhook.base.patterns import Pattern
+
+_ENDING = 800
+_CODE = Pattern(
+    r"(?m)^[ \t]*+(```|~~~)`*+[^`\n]*+$(?:\n(?![ \t]*+\1)[^\n]*+)*+(?:\n[^\n]*+)?"
+    r"|(?<!`)`++[^`\n]*+`++"
+)
+_PROMISE = Pattern(r"(?i)<promise>([^<]*+)</promise>")
+_LIST_ITEM = Pattern(r"\s|[-*+•] |\**+\(?\w{1,2}[.)]\**+ ")
+_QUESTION_MARK = Pattern(r"""[?？؟](?:[*_)"'”]*+(?:\s|$)|(?<=？))""")
+_NEEDS_THE_USER = Pattern(
+    r"(?i)(?<!\b(?:no longer|not|nothing|never|n['’]t) )\b(?:"
+    r"(?:needs?|requires?|awaits?|awaiting|wait(?:ing|s)? (?:for|on)) "
+    r"(?:you|your|(?:an? |the )?(?:manual|human|physical|user['’]s))"
+    r"|(?:must|has to|have to|needs? to|can only) be \w++ (?:manually|by hand|by you)"
+    r"|you(?:['’]ll| will)? (?:need|have) to|only you can"
+    r"|blocked (?:on|by|until)"
+    r"|(?:cannot|can['’]t|unable to) (?:continue|proceed|go on)"
+    r"|please (?:confirm|approve|choose|provide|tell|run|test|review|check|sign|log)"
+    r"|(?:let me know|tell me) (?:which|when|once|how|what|whether)"
+    r")\b"
+)
+
+
+def makes_promise(reply: str, promise: str) -> bool:
+    """Tell whether a reply has the tagged promise outside code, whatever its case and spacing."""
+    wanted = promise.casefold().split()
+    return any(it.casefold().split() == wanted for it in _PROMISE.findall(_prose(reply)))
+
+
+def turns_to_user(reply: str) -> bool:
+    """Tell whether a reply ends by asking the user something or waiting for them to act."""
+    ending = _prose(reply).rstrip()[-_ENDING:]
+    lines = [line for line in ending.split("\n") if line.strip()]
+    # A question is often followed by a list of choices, and that by one closing line.
+    first = len(lines) - 1
+    while first > 0 and (_LIST_ITEM.match(lines[first]) or _LIST_ITEM.match(lines[first - 1])):
+        first -= 1
+        if not _LIST_ITEM.match(lines[first]):
+            break
+    return bool(_QUESTION_MARK.search("\n".join(lines[first:])) or _NEEDS_THE_USER.search(ending))
+
+
+def _prose(reply: str) -> str:
+    return _CODE.replace(reply, " ") if "`" in reply or "~~~" in reply else reply

@@ -1,0 +1,71 @@
+"""Warns you once when the conversation nears the point where the host will compact it.
+
+When: after a step or a turn whose real usage reaches `warn_percent` of that point, and again after
+each compaction. The point comes from the model's window and the host's settings. Where it is not
+known the hook is silent; where usage has disproved it, the hook gives tokens and no percentage.
+The model is told nothing.
+"""
+
+from __future__ import annotations
+
+from tenterhook.core import gauge
+from tenterhook.core.actions import TellUser
+from tenterhook.core.fields import Integer
+from tenterhook.core.state import State
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.core.actions import Actions
+    from tenterhook.core.context import Context
+    from tenterhook.core.events import Event, SessionStart
+
+
+class Options:
+    """What the config can set."""
+
+    warn_percent = Integer(80, "Warn at this share of the compaction point.", low=1, high=100)
+    compaction_tokens = Integer(
+        0, "The compaction point, for preemptive-compaction too. With 0 the host is asked."
+    )
+
+
+class Warned(State):
+    """The point that the user has been warned of since the last compaction."""
+
+    topic = "context-warning"
+    point = Integer(0)
+
+
+def on_step(event: Event, options: Options, context: Context) -> Actions:
+    """Warn, if it is time."""
+    reading = gauge.read(context)
+    if reading.percent < options.warn_percent and not reading.outgrown:
+        return
+    point = reading.point or reading.outgrown
+    with context.state(Warned) as warned:
+        known, warned.point = warned.point == point, point
+    if known:
+        return
+    if reading.outgrown:
+        news = (
+            f"the context holds {reading.used:,} tokens, well past the {point:,} at which the "
+            "host was expected to compact. If you know the real point, set "
+            "hooks.context-window-monitor.compaction_tokens"
+        )
+    else:
+        news = (
+            f"the context is at {reading.percent}% of the point where the host compacts it "
+            f"({reading.used:,} of {point:,} tokens)"
+        )
+    yield TellUser(text=f"tenterhook: {news}.")
+
+
+on_stop = on_step
+
+
+def on_session_start(event: SessionStart, options: Options, context: Context) -> Actions:
+    """Be ready to warn again after a compaction."""
+    if event.source == "compact":
+        with context.state(Warned) as warned:
+            warned.reset()
+    yield from ()

@@ -1,0 +1,114 @@
+"""Gets the conversation compacted at a good moment, before the host has to do it.
+
+When: real usage reaches `threshold_percent` of the point where the host will compact, once between
+compactions. The hook saves a checkpoint of your requests, the open todos, the edited files and any
+loop. It does nothing where that point is not known.
+
+Claude Code: advises. A hook cannot compact here, so at the next stop it suggests `/compact`.
+
+OpenCode: acts. It compacts, and gives up for the session if that frees little.
+"""
+
+from __future__ import annotations
+
+from tenterhook.core import checkpoint, gauge
+from tenterhook.core.actions import Compact, TellUser
+from tenterhook.core.events import STOP
+from tenterhook.core.fields import Integer, Text
+from tenterhook.core.host import COMPACT
+from tenterhook.core.state import State
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.core.actions import Actions
+    from tenterhook.core.context import Context
+    from tenterhook.core.events import Event, SessionStart
+
+_ARMED, _SAVED, _ADVISED = "", "saved", "advised"
+_REQUESTED, _COMPACTED, _GIVEN_UP = "requested", "compacted", "given up"
+
+
+class Options:
+    """What the config can set."""
+
+    threshold_percent = Integer(90, "Act at this share of the compaction point.", low=10, high=100)
+    min_freed_percent = Integer(
+        20, "Stop compacting if a compaction frees less of the context than this.", high=100
+    )
+
+
+class Preemption(State):
+    """How far the hook has got since the last compaction."""
+
+    topic = "preemption"
+    stage = Text(_ARMED)
+    tokens_before = Integer(0)
+
+
+def on_step(event: Event, options: Options, context: Context) -> Actions:
+    """Compact or advise, if it is time."""
+    reading = gauge.read(context)
+    is_full = reading.percent >= options.threshold_percent
+    if context.host.can(COMPACT):
+        yield from _compact(event, reading, is_full, options, context)
+    elif is_full:
+        yield from _advise(event, reading, context)
+
+
+on_stop = on_step
+
+
+def _advise(event: Event, reading: gauge.Reading, context: Context) -> Actions:
+    stage = _ADVISED if event.kind == STOP else _SAVED
+    with context.state(Preemption) as state:
+        if state.stage in (stage, _ADVISED):
+            return
+        state.stage = stage
+    path = checkpoint.save(context)
+    if stage == _ADVISED:
+        yield TellUser(
+            text=f"tenterhook: now is a good time to run /compact. The context is at "
+            f"{reading.percent}% of the point where the host will do it, even in mid-task."
+            + (path and f" A checkpoint is in {path}.")
+        )
+
+
+def _compact(
+    event: Event, reading: gauge.Reading, is_full: bool, options: Options, context: Context
+) -> Actions:
+    state = context.state(Preemption)
+    if state.stage == _COMPACTED and reading.used:
+        hoped_for = state.tokens_before * (100 - options.min_freed_percent) / 100
+        futile = is_full or reading.used > hoped_for
+        with state:
+            state.stage = _GIVEN_UP if futile else _ARMED
+        if futile:
+            yield TellUser(
+                text=f"tenterhook: compacting freed little ({state.tokens_before:,} to "
+                f"{reading.used:,} tokens), so from now on it is left to the host."
+            )
+    # A turn that another hook continues is compacted at its next step.
+    elif state.stage == _ARMED and is_full and not context.continuing:
+        with state:
+            state.stage, state.tokens_before = _REQUESTED, reading.used
+        checkpoint.save(context)
+        yield TellUser(text=f"tenterhook: compacting the context at {reading.used:,} tokens.")
+        yield Compact(resume=event.kind != STOP)
+
+
+def on_session_start(event: SessionStart, options: Options, context: Context) -> Actions:
+    """After a compaction, be ready to act again, once one of ours has proved its worth."""
+    if event.source == "compact":
+        with context.state(Preemption) as state:
+            if state.stage in (_REQUESTED, _SAVED, _ADVISED):
+                state.stage = _COMPACTED if state.stage == _REQUESTED else _ARMED
+    yield from ()
+
+
+def on_prompt(event: Event, options: Options, context: Context) -> Actions:
+    """Record what a checkpoint needs."""
+    checkpoint.observe(event, context)
+    yield from ()
+
+
+on_after_tool = on_prompt

@@ -1,0 +1,86 @@
+"""Calls you back when the agent needs you.
+
+When: the agent has finished its turn, asks for a permission or an answer, or has failed for good.
+The notice names the project and comes once per wait. There is none for a subagent, while subagents
+run, or while a hook continues or resumes the turn.
+
+Claude Code: acts. A terminal notice is the OSC 9 sequence, which iTerm2, kitty, Ghostty and WezTerm
+show. In other terminals set `method` to `desktop`.
+"""
+
+from __future__ import annotations
+
+from tenterhook.core import notices
+from tenterhook.core.continuation import holds
+from tenterhook.core.fields import Boolean, Text
+from tenterhook.core.state import State
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.core.actions import Actions
+    from tenterhook.core.context import Context
+    from tenterhook.core.events import ApiFailure, Attention, Stop
+
+_NEEDS = {
+    "permission": "The agent needs your permission",
+    "question": "The agent has a question for you",
+    "idle": "The agent is waiting for you",
+}
+
+
+class Options:
+    """What the config can set."""
+
+    method = Text(
+        notices.TERMINAL,
+        "Where notices appear. The desktop needs `notify-send` or `osascript`; with neither, "
+        "the terminal is used.",
+        choices=(notices.TERMINAL, notices.DESKTOP, notices.BOTH),
+    )
+    every_turn = Boolean(
+        True, "Notify as soon as a turn ends. If false, only once the host reports you idle."
+    )
+
+
+class Waiting(State):
+    """Whether the host's report that the user is idle would add nothing."""
+
+    topic = "waiting"
+    settled = Boolean(False)  # The user has been called, or the agent will go on by itself.
+
+
+def on_stop(event: Stop, options: Options, context: Context) -> Actions:
+    """Notify when the turn is really over."""
+    if notices.agent_goes_on(context):
+        return
+    notifies = not holds.awaits_background(event, context) and options.every_turn
+    _settle(notifies or holds.has_subagents(event), context)
+    if notifies:
+        yield from notices.send(_NEEDS["idle"], context)
+
+
+def on_attention(event: Attention, options: Options, context: Context) -> Actions:
+    """Notify of a request, or of a wait that the user has not yet heard of."""
+    if event.reason == "idle":
+        if event.session.agent or context.state(Waiting).settled:
+            return
+        _settle(True, context)
+    yield from notices.send(_NEEDS.get(event.reason, _NEEDS["idle"]), context)
+
+
+def on_api_failure(event: ApiFailure, options: Options, context: Context) -> Actions:
+    """Notify of a failure that nothing will recover from."""
+    from tenterhook.core.continuation import failures
+
+    if event.session.agent:
+        return
+    _settle(True, context)
+    if not notices.agent_goes_on(context) and not failures.will_resume(event, context):
+        yield from notices.send(f"The agent has stopped after {failures.classify(event)}", context)
+
+
+def _settle(settled: bool, context: Context) -> None:
+    waiting = context.state(Waiting)
+    if waiting.settled != settled:
+        with waiting:
+            waiting.settled = settled

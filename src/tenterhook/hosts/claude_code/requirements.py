@@ -1,0 +1,67 @@
+"""The settings of Claude Code without which a hook cannot do all of its job."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tenterhook.base import jsonio, system
+from tenterhook.base.record import Record
+from tenterhook.hosts.claude_code import settings
+
+if TYPE_CHECKING:
+    from tenterhook.core.config import Config
+
+_TODO_TOOLS = "CLAUDE_CODE_ENABLE_TODO_TOOLS"
+_BLOCK_CAP = "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP"
+_DEFAULT_BLOCK_CAP = 8
+# A tool call restarts the host's count, so only a hook's patience without one can reach the cap.
+_PATIENCE = {"ralph-loop": "stall_iterations", "todo-continuation-enforcer": "max_nudges"}
+
+
+class Requirement(Record):
+    """What holds a hook back, and the entry for the settings' `env` that frees it."""
+
+    hook: str
+    problem: str
+    variable: str
+    value: str
+
+
+def unmet(config: Config) -> list[Requirement]:
+    """Return what the hooks that are on in a project still need from the host's settings."""
+    found = []
+    todo_tools = _setting(_TODO_TOOLS, config.root).lower() in ("1", "true", "yes", "on")
+    if not todo_tools and "todo-continuation-enforcer" not in config.disabled:
+        found.append(
+            Requirement(
+                hook="todo-continuation-enforcer",
+                problem="Claude Code offers its current models no todo tools, so there is no list",
+                variable=_TODO_TOOLS,
+                value="1",
+            )
+        )
+    written = _setting(_BLOCK_CAP, config.root)
+    cap = int(written) if written.isdecimal() else _DEFAULT_BLOCK_CAP
+    needs = {
+        name: getattr(config.options(hook), option)
+        for name, option in _PATIENCE.items()
+        if name not in config.disabled and (hook := config.registry.get(name))
+    }
+    return found + [
+        Requirement(
+            hook=name,
+            problem=f"Claude Code ends a turn after {cap} continuations without a tool call, "
+            f"and {_PATIENCE[name]} is {needed}",
+            variable=_BLOCK_CAP,
+            value=str(max(needs.values())),
+        )
+        for name, needed in needs.items()
+        if 0 < cap < needed
+    ]
+
+
+def _setting(variable: str, project: str) -> str:
+    value = system.getenv(variable)
+    for _, layer in settings.layers(project):
+        value = str(jsonio.get_object(layer, "env").get(variable, value))
+    return value.strip()

@@ -1,0 +1,47 @@
+"""The list that Claude Code's Task tools keep on disk, a file per task."""
+
+from __future__ import annotations
+
+from tenterhook.base import files, jsonio, system
+from tenterhook.base.jsonio import get_text
+from tenterhook.core.events import Todo
+from tenterhook.hosts.claude_code.host import config_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.base.jsonio import JsonObject
+    from tenterhook.core.events import Session
+
+_LARGEST_FILE = 1 << 20
+
+
+def read(session: Session) -> list[Todo] | None:
+    """Return the session's tasks in order, or None when it has none."""
+    name = system.getenv("CLAUDE_CODE_TASK_LIST_ID") or session.id
+    if not name:
+        return None
+    if not (name.isascii() and name.replace("-", "").isalnum()):
+        name = "".join(it if it.isascii() and (it.isalnum() or it == "_") else "-" for it in name)
+    folder = f"{config_folder()}/tasks/{name}"
+    names = sorted((it for it in files.list_folder(folder) if it.endswith(".json")), key=len)
+    tasks = [task for it in names if (task := _load(f"{folder}/{it}"))]
+    unfinished = {get_text(task, "id") for task in tasks if task["status"] != "completed"}
+    return [_todo(task, unfinished) for task in tasks] or None
+
+
+def _load(path: str) -> JsonObject | None:
+    try:
+        task = jsonio.loads(files.read_bytes(path, _LARGEST_FILE))
+    except (OSError, ValueError):
+        return None
+    return task if isinstance(task, dict) and get_text(task, "status") else None
+
+
+def _todo(task: JsonObject, unfinished: set[str]) -> Todo:
+    blockers = task.get("blockedBy")
+    return Todo(
+        id=get_text(task, "id"),
+        text=get_text(task, "subject"),
+        status=task["status"],
+        blocked=isinstance(blockers, list) and any(str(it) in unfinished for it in blockers),
+    )

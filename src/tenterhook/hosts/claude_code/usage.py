@@ -1,0 +1,134 @@
+"""How many tokens a Claude Code conversation holds, and at how many the host compacts it."""
+
+from __future__ import annotations
+
+import posix
+
+from tenterhook.base import files, jsonio, system
+from tenterhook.base.jsonio import get_integer, get_object
+from tenterhook.hosts.claude_code import settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from tenterhook.base.jsonio import JsonObject
+    from tenterhook.core.events import Session
+
+_FIRST_READ = 16 << 10
+_LONGEST_READ = 4 << 20
+_COUNTS = (
+    "input_tokens",
+    "cache_creation_input_tokens",
+    "cache_read_input_tokens",
+    "output_tokens",
+)
+
+# The host's own figures; tests/claude_code/test_context.py checks them against it.
+_SMALLEST_MODEL = 200_000
+_SMALLEST_WINDOW = 100_000
+_AUTOMATIC_WINDOW = 400_000
+_KEPT_FOR_REPLY = 20_000
+_KEPT_FOR_SUMMARY = 33_000
+_KEPT_WHEN_OFF = 23_000
+
+_latest: list[tuple[Session, int]] = []
+
+
+def tokens_used(session: Session) -> int:
+    """Return the size at the last reply or compaction near the transcript's end, or zero."""
+    if not _latest or _latest[0][0] is not session:
+        try:
+            used = _read_usage(session.transcript)
+        except OSError:
+            used = 0
+        _latest[:] = [(session, used)]
+    return _latest[0][1]
+
+
+def _read_usage(path: str) -> int:
+    descriptor = files.open_regular(path)
+    try:
+        for line in _lines_backwards(descriptor):
+            if (b'"usage"' in line or b'"compact_boundary"' in line) and (
+                size := _size_at(line)
+            ) is not None:
+                return size
+        return 0
+    finally:
+        posix.close(descriptor)
+
+
+def _lines_backwards(descriptor: int) -> Iterator[bytes]:
+    position = posix.fstat(descriptor).st_size
+    floor, step, partial = max(0, position - _LONGEST_READ), _FIRST_READ, b""
+    while position > floor:
+        step = min(step, position - floor)
+        position -= step
+        chunk = posix.pread(descriptor, step, position) + partial
+        end = len(chunk)
+        while (start := chunk.rfind(b"\n", 0, end)) >= 0:
+            yield chunk[start + 1 : end]
+            end = start
+        partial, step = chunk[:end], step * 2
+    yield partial
+
+
+def _size_at(line: bytes) -> int | None:
+    try:
+        row = jsonio.loads(line)
+    except ValueError:
+        return None
+    if not isinstance(row, dict) or row.get("isSidechain"):
+        return None
+    if row.get("subtype") == "compact_boundary":
+        return max(0, get_integer(get_object(row, "compactMetadata"), "postTokens"))
+    usage = get_object(get_object(row, "message"), "usage")
+    size = sum(get_integer(usage, count) for count in _COUNTS)
+    # The rows that the host makes up for errors have a usage of zero.
+    return size if row.get("type") == "assistant" and size > 0 else None
+
+
+def compaction_point(session: Session, project: str) -> int:
+    """Return the size at which the host compacts or refuses to go on, or zero if not known."""
+    layers = [content for _, content in settings.layers(project)]
+    chosen, window = _chosen_window(session.model, layers), session.window
+    if not _compacts(layers):
+        return max(0, window - _KEPT_WHEN_OFF)
+    capped = _is_set("CLAUDE_CODE_DISABLE_1M_CONTEXT")
+    if window <= 0 and (capped or 0 < chosen <= _SMALLEST_MODEL):
+        window = _SMALLEST_MODEL
+    if window <= _KEPT_FOR_SUMMARY or (window <= _SMALLEST_MODEL and not chosen and not capped):
+        return max(0, window)  # Here the host waits for the API to refuse.
+    window = min(window, chosen or window)
+    percent = _number_in("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")
+    if 0 < percent <= 100:
+        return min(int((window - _KEPT_FOR_REPLY) * percent / 100), window - _KEPT_FOR_SUMMARY)
+    # The automatic window is a soft one: a conversation that gets past it runs to the model's.
+    if not chosen and tokens_used(session) <= _AUTOMATIC_WINDOW:
+        window = min(window, _AUTOMATIC_WINDOW)
+    return window - _KEPT_FOR_SUMMARY
+
+
+def _chosen_window(model: str, layers: list[JsonObject]) -> int:
+    sizes = [int(_number_in("CLAUDE_CODE_AUTO_COMPACT_WINDOW"))]
+    for layer in reversed(layers):
+        for_model = get_object(get_object(layer, "modelSettings"), model.partition("[")[0])
+        sizes += [get_integer(it, "autoCompactWindow") for it in (for_model, layer)]
+    return next((max(size, _SMALLEST_WINDOW) for size in sizes if size > 0), 0)
+
+
+def _compacts(layers: list[JsonObject]) -> bool:
+    if _is_set("DISABLE_AUTO_COMPACT") or _is_set("DISABLE_COMPACT"):
+        return False
+    choices = [layer["autoCompactEnabled"] for layer in layers if "autoCompactEnabled" in layer]
+    return choices[-1:] != [False]
+
+
+def _is_set(variable: str) -> bool:
+    return system.getenv(variable).strip().lower() in ("1", "true", "yes", "on")
+
+
+def _number_in(variable: str) -> float:
+    written = system.getenv(variable).strip()
+    return float(written) if len(written) < 20 and written.replace(".", "", 1).isdecimal() else 0
