@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from tenterhook.base.jsonio import JsonObject
     from tenterhook.core.registry import On, Registry, SlashCommand
 
+COMMAND_MARK = "# Written by tenterhook, which replaces this file on an upgrade."
+
 _SECONDS = 3
 _START_SECONDS = 5
 _TOOL_KINDS = (events.BEFORE_TOOL, events.AFTER_TOOL, events.TOOL_FAILED)
@@ -29,7 +31,9 @@ def hook_entries(registry: Registry, command: str) -> dict[str, list[JsonObject]
     entries = {}
     for name, kind in KINDS.items():
         wanted = [on for on in wishes if _CARRIED_BY.get(on.kind, on.kind) == kind]
-        if wanted:
+        if wanted and kind == events.API_FAILURE:
+            entries[name] = [{"hooks": _failure_handlers(registry, command)}]
+        elif wanted:
             entries[name] = _groups(kind, wanted, command)
     return entries
 
@@ -44,9 +48,24 @@ def _groups(kind: str, wanted: list[On], command: str) -> list[JsonObject]:
         return [
             {"matcher": it, "hooks": [handler]} for it in ("startup|resume", "compact|clear|fork")
         ]
-    if kind == events.API_FAILURE:
-        handler["asyncRewake"] = True
     return [{"hooks": [handler]}]
+
+
+def _failure_handlers(registry: Registry, command: str) -> list[JsonObject]:
+    """Only a background entry can wake the session, and only a foreground one can notify."""
+    waits = {
+        it.name: on.seconds for it in registry for on in it.on if on.kind == events.API_FAILURE
+    }
+    handlers: list[JsonObject] = []
+    for background in (False, True):
+        if names := [name for name, seconds in waits.items() if bool(seconds) == background]:
+            handler = {
+                "type": "command",
+                "command": f"{command} --only {','.join(names)}",
+                "timeout": _SECONDS + max(waits[name] for name in names),
+            }
+            handlers.append(handler | {"asyncRewake": True} if background else handler)
+    return handlers
 
 
 def _tool_groups(wanted: list[On], handler: JsonObject) -> list[JsonObject]:
@@ -71,4 +90,6 @@ def command_file(command: SlashCommand) -> str:
     """Return the Markdown file that defines a slash command."""
     settings = {"description": command.description, "argument-hint": command.hint}
     lines = [f"{key}: {jsonio.dumps(value).decode()}" for key, value in settings.items() if value]
-    return "\n".join(["---", *lines, "disable-model-invocation: true", "---", command.template, ""])
+    return "\n".join(
+        ["---", COMMAND_MARK, *lines, "disable-model-invocation: true", "---", command.template, ""]
+    )
