@@ -1,12 +1,12 @@
-"""Write the Claude Code plugin around a built binary: `plugin_folder.py [BINARY [FOLDER]]`."""
+"""Write the Claude Code plugin around a built binary: `python -m build.plugin_folder`."""
 
 from __future__ import annotations
 
 import json
 import shutil
-import sys
 from pathlib import Path
 
+from build.common import DIST
 from tenterhook import __version__
 from tenterhook.entry import LINK_NAMES
 from tenterhook.hooks.commands import COMMANDS
@@ -14,7 +14,6 @@ from tenterhook.hooks.table import REGISTRY
 from tenterhook.hosts.claude_code import registration
 from tenterhook.hosts.claude_code.host import PLUGIN_NAME
 
-DIST = Path(__file__).resolve().parent.parent / "dist"
 PROGRAM = "${CLAUDE_PLUGIN_ROOT}/scripts/tenterhook"
 DESCRIPTION = "A Markdown reminder, a Lean guard and hooks that keep the agent on track"
 
@@ -49,5 +48,4 @@ def write_plugin(binary: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    given = [Path(argument) for argument in sys.argv[1:]]
-    write_plugin(*given, *[DIST / "tenterhook", DIST / "plugin"][len(given) :])
+    write_plugin(DIST / "tenterhook", DIST / "plugin")

@@ -1,6 +1,5 @@
 """Every test of behaviour runs twice: against the uncompiled package and against the binary."""
 
-import runpy
 import shlex
 import sys
 from functools import partial
@@ -9,8 +8,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from build.plugin_folder import write_plugin
 from tests.support import claude_host
-from tests.support.program import BINARY, ROOT, Program
+from tests.support.program import BINARY, Program
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -62,7 +62,7 @@ def plugin(executable, tmp_path):
             '"import sys; del sys.argv[0]; from tenterhook.entry import main; main()" "$0" "$@"\n'
         )
         launcher.chmod(0o755)
-    runpy.run_path(str(ROOT / "build/plugin_folder.py"))["write_plugin"](launcher, folder)
+    write_plugin(launcher, folder)
     return folder
 
 

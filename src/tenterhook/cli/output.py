@@ -49,3 +49,8 @@ def print_table(
 
 def _width(cell: str) -> int:
     return len(cell.partition("m")[2]) - len("\x1b[0m") if cell.startswith("\x1b[") else len(cell)
+
+
+def printable(line: str) -> str:
+    """Return a line of someone else's text without the characters that would steer a terminal."""
+    return "".join(it if it.isprintable() or it == "\t" else "\ufffd" for it in line.rstrip("\r"))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import sys
+from typing import TYPE_CHECKING
+
 from tenterhook.base import system
 from tenterhook.base.deadline import Deadline
 from tenterhook.core import dispatch
@@ -10,8 +13,23 @@ from tenterhook.core.events import Session
 from tenterhook.hooks.table import REGISTRY
 from tenterhook.hosts.claude_code.host import ClaudeCode
 
+if TYPE_CHECKING:
+    from tenterhook.core.config import Config
+
 
 def current_context() -> Context:
     """Return the context of the working folder, outside any session."""
     session = Session(cwd=system.working_folder())
     return Context(ClaudeCode(), session, REGISTRY, Deadline(dispatch.SECONDS))
+
+
+def problems(config: Config) -> list[str]:
+    """Return a message for everything in the config that is ignored."""
+    config.check_all()
+    return list(dict.fromkeys(problem.describe() for problem in config.problems))
+
+
+def warn_of_problems(config: Config) -> None:
+    """Print those messages on standard error."""
+    for message in problems(config):
+        print(f"tenterhook: {message}", file=sys.stderr)

@@ -63,7 +63,7 @@ class ConfigFile:
         self.path = path
         self._registry = registry
         self._problems = problems
-        self._settings: JsonObject = {}
+        self.settings: JsonObject = {}
         self.hooks: dict[str, JsonObject] = {}
         for key, value in self._parse(inside).items():
             if key == "hooks":
@@ -71,8 +71,8 @@ class ConfigFile:
             elif inside and key in USER_ONLY:
                 self._note(key, "only your own config can set this, so it was ignored.")
             elif key != "$schema" and self._fits(key, key, value, SETTINGS, also=("hooks",)):
-                self._settings[key] = value
-        self.log: bool = self._settings.get("log", True)
+                self.settings[key] = value
+        self.log: bool = self.settings.get("log", True)
 
     def _parse(self, inside: str) -> JsonObject:
         if inside and not paths.is_inside(paths.resolve(self.path), paths.resolve(inside)):
@@ -128,7 +128,7 @@ class ConfigFile:
 
     def hook_names(self, key: str) -> list[str]:
         """Return the hooks that `disabled_hooks` or `enabled_hooks` names."""
-        listed = self._settings.get(key, [])
+        listed = self.settings.get(key, [])
         return known_hooks(listed, self._registry, self.path, key, self._problems)
 
     def options(self, hook: str, declared: dict[str, Field]) -> JsonObject:
@@ -141,7 +141,7 @@ class ConfigFile:
 
     def trusts(self, root: str) -> bool:
         """Tell whether the file lists a project, or the checkout of which it is a worktree."""
-        listed = [system.expand_home(path) for path in self._settings.get("trusted_projects", [])]
+        listed = [system.expand_home(path) for path in self.settings.get("trusted_projects", [])]
         trusted = [paths.resolve(path) for path in listed if path.startswith("/")]
         return bool(trusted) and (
             paths.resolve(root) in trusted or project.main_checkout(root) in trusted
