@@ -123,6 +123,8 @@ class ToolCall(Event):
     saved_output: str = ""  # The file in which the host has put the whole output.
     background: bool = False  # The output is only a receipt.
     todos: tuple[Todo, ...] = ()
+    failed: bool = False  # A command ended in an error, but its output can still be replaced.
+    server: str = ""  # The MCP server whose tool it is, where `name` does not set that apart.
 
 
 class BackgroundTask(Record):

@@ -68,3 +68,7 @@ class Host:
     def command_folders(self, project: str) -> list[str]:
         """Return the folders that hold slash commands, the one that wins first."""
         return []
+
+    def command_template(self, name: str) -> str:
+        """Return the text of a slash command that the host has in its config, if any."""
+        return ""
