@@ -71,6 +71,7 @@ def _selectors_and_files(
     words: list[str], refuse: Callable[[str], NoReturn]
 ) -> tuple[list[str], list[str]]:
     command, *rest = words or [""]
+    texts: list[str]
     if command == "index":
         texts, names = [], rest
     else:

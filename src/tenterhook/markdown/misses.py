@@ -55,7 +55,7 @@ def _respelled(segment: Segment, scopes: list[tuple[Document, Node]]) -> list[st
 
     name, _, index = segment.title.lower().replace("[", ".").rstrip("]").partition(".")
     number = int(index) if index.isdecimal() else 0
-    kinds = (selectors.TYPES[it] for it in get_close_matches(name, selectors.TYPES, 1, 0.75))
+    kinds = (selectors.TYPES[it] for it in get_close_matches(name, selectors.TYPES, 1, 0.8))
     return [
         f"{kind}.{number}"
         for kind in kinds

@@ -1,0 +1,60 @@
+import json
+
+import pytest
+
+from tests.hooks.test_mdsel_reminder import REMINDER
+from tests.support.claude_host import say, tool
+
+pytestmark = pytest.mark.host
+
+INDEX = "mcp__plugin_tenterhook_mdsel__mdsel_index"
+SELECT = "mcp__plugin_tenterhook_mdsel__mdsel_select"
+
+
+def tool_results(result):
+    """What the model got back from each call, in order."""
+    messages = [it["content"] for it in result.bodies()[-1]["messages"]]
+    blocks = [block for content in messages if isinstance(content, list) for block in content]
+    return [block for block in blocks if block["type"] == "tool_result"]
+
+
+def test_read_reminder_index_select_edit(program, claude):
+    source = "# Guide\n\n" + "word " * 300 + "\n\n## Ports\n\nThe port is 8080.\n\n## Other\n"
+    path = str(program.write("guide.md", source))
+    turns = [
+        tool("Read", file_path=path, limit=3),
+        tool(INDEX, files=[path]),
+        tool(SELECT, selector="h2.0", files=[path]),
+        tool("Read", file_path=path, offset=5, limit=3),
+        tool("Edit", file_path=path, old_string="The port is 8080.", new_string="The port is 90."),
+        say("done"),
+    ]
+    result = claude("go", turns, allowed_tools=["Read", "Edit", INDEX, SELECT])
+    offered = {it["name"]: it for it in result.bodies()[0]["tools"]}
+    assert "index first" in offered[INDEX]["description"]
+    assert not offered[SELECT].get("defer_loading")
+    assert json.dumps(REMINDER)[1:-1] in json.dumps(result.bodies()[1])
+    _, index, section, read, _ = (json.dumps(it["content"]) for it in tool_results(result))
+    assert "h2.0 Ports (L5-7, 6w)" in index
+    assert r"heading:h2.0 (L5-7, 6w):\n## Ports\n\nThe port is 8080." in section
+    assert r"7\tThe port is 8080." in read
+    assert (program.project / "guide.md").read_text() == source.replace("8080", "90")
+
+
+def test_a_file_denied_to_read_is_denied_to_the_tools(program, claude):
+    program.write(".claude/settings.json", '{"permissions": {"deny": ["Read(./private/**)"]}}')
+    path = str(program.write("private/plan.md", "# The hidden plan\n"))
+    turns = [tool("Read", file_path=path), tool(SELECT, selector="*", files=[path]), say("done")]
+    result = claude("go", turns, allowed_tools=["Read", SELECT])
+    assert [it.get("is_error") for it in tool_results(result)] == [True, True]
+    assert result.model_saw("permission rules restrict this file")
+    assert not result.model_saw("The hidden plan")
+
+
+def test_the_largest_answer_reaches_the_model_whole(program, claude):
+    text = ("word " * 15 + "\n") * 520
+    path = str(program.write("big.md", f"# Fits\n\n{text}The end.\n\n# Too large\n\n{text * 2}"))
+    turns = [tool(SELECT, selector=it, files=[path]) for it in ("h1.0", "h1.1")]
+    result = claude("go", [*turns, say("done")], allowed_tools=[SELECT])
+    assert result.model_saw(f"{text}The end.")
+    assert result.model_saw("Narrow it")
