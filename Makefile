@@ -10,7 +10,8 @@ HOSTS := tests/node_modules/.package-lock.json
 # Folders too, so that deleting a file counts as a change.
 SOURCES := $(shell find src build -name __pycache__ -prune -o -name '.*' -prune -o -print)
 
-.PHONY: all env test lint format demo bench lock clean FORCE
+.PHONY: all env test lint format demo bench lock release portable clean FORCE
+.PHONY: test-release test-portable test-elsewhere lint-scripts
 
 all: dist/tenterhook
 	$(BIN)/python -m build.plugin_folder
@@ -55,6 +56,27 @@ bench: all
 lock: $(ENV)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header \
 		--no-annotate pyproject.toml build/requirements.in --output-file requirements.lock
+
+release: dist/tenterhook
+	$(BIN)/python -m build.release --release-url '$(RELEASE_URL)'
+
+portable: $(ENV)
+	$(BIN)/python -m build.binary --portable --output dist/portable/tenterhook \
+		--release-url '$(RELEASE_URL)'
+
+# Slow checks, which `make test` leaves out.
+test-release: release
+	$(BIN)/pytest tests/build/check_release.py $(PYTEST_FLAGS)
+
+test-portable: portable
+	$(BIN)/pytest tests/build/check_portable.py $(PYTEST_FLAGS)
+
+test-elsewhere: dist/tenterhook
+	$(BIN)/pytest tests/build/check_elsewhere.py $(PYTEST_FLAGS)
+
+lint-scripts:
+	actionlint .github/workflows/*.yml
+	shellcheck install.sh
 
 clean:
 	rm -rf dist

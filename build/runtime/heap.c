@@ -41,7 +41,7 @@ static void add_free_block(void **block, unsigned class) {
 /* Returns the smallest free block that will do, zeroed, and keeps what is left of it. */
 static void *take_free_block(unsigned class) {
     unsigned found = class;
-    while (found < CLASSES && !free_blocks[found]) found = found < EXACT_SIZES ? EXACT_SIZES : found + 1;
+    while (found < CLASSES && !free_blocks[found]) found++;
     if (found == CLASSES) return NULL;
     char *block = free_blocks[found];
     free_blocks[found] = *(void **)block;

@@ -55,7 +55,8 @@ def read_resource(name: str) -> bytes:
 def own_command() -> list[str]:
     """Return the arguments that start this same program, with an absolute path first."""
     if not COMPILED:
-        return [sys.executable, "-m", "tenterhook"]
+        # -P: a folder named tenterhook in a cloned repository must not be imported.
+        return [sys.executable, "-P", "-m", "tenterhook"]
     import os
 
     return [os.path.realpath(sys.executable)]
