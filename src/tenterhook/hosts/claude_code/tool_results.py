@@ -14,8 +14,11 @@ def fill(call: events.ToolCall, payload: JsonObject) -> None:
     """Add a tool's changes, output and todos to its event."""
     response = get_object(payload, "tool_response")
     call.output = get_text(payload, "error") or _output(payload)
-    call.saved_output = get_text(response, "persistedOutputPath")
-    call.background = "backgroundTaskId" in response or response.get("status") == "async_launched"
+    if call.tool != events.MCP:  # A server's answer must not choose which file is read.
+        call.saved_output = get_text(response, "persistedOutputPath")
+    call.background = "backgroundTaskId" in response or (
+        call.tool == events.TASK and get_text(response, "status") not in ("", "completed")
+    )
     if call.tool in (events.WRITE, events.EDIT) and call.path:
         call.changes = (_change(call, response),)
     elif call.tool == events.TODO:
@@ -31,6 +34,8 @@ def _output(payload: JsonObject) -> str:
         return response
     if not isinstance(response, dict):
         return _block_text(get_objects(payload, "tool_response"))
+    if response.get("isImage") is True:
+        return ""
     if "stdout" in response:
         return "\n".join(filter(None, (get_text(response, "stdout"), get_text(response, "stderr"))))
     if payload.get("tool_name") == "Write":

@@ -1,0 +1,68 @@
+"""The needless comments that a change to a file brings in."""
+
+from __future__ import annotations
+
+from tenterhook.base.record import Record
+from tenterhook.comments import judge, restating
+from tenterhook.comments.scan import Comment, comments_in
+
+NEW = "new comment"
+_MOST_COMPARED = 200
+
+
+class Finding(Record):
+    """A comment and what is wrong with it."""
+
+    line: int
+    text: str
+    fault: str
+
+
+def review(before: str | None, after: str, syntax: str, *, strict: bool = False) -> list[Finding]:
+    """Judge the comments that are new. One that was moved or reworded is not.
+
+    When the earlier text is not known, only a stand-in for omitted code is surely new.
+    """
+    present = comments_in(after, syntax)
+    earlier = comments_in(before, syntax) if before else []
+    old_lines = {line.strip() for comment in earlier for line in comment.lines}
+    kept_lines = {line.strip() for comment in present for line in comment.lines}
+    gone = [it for it in earlier if any(line.strip() not in kept_lines for line in it.lines)]
+    findings = []
+    for comment in present:
+        fresh = _fresh_part(comment, old_lines)
+        if fresh is None:
+            continue
+        fault = judge.fault(fresh, syntax)
+        if fresh is not comment and fault in (judge.NARRATES, judge.RESTATES):
+            fault = ""  # It may go on from a sentence that was there.
+        if strict and not fault and not judge.is_directive(fresh):
+            fault = NEW
+        if fault == judge.OMISSION or (
+            fault and before is not None and not _rewords(comment, fault, gone)
+        ):
+            text = " ".join(" ".join(fresh.lines).split())
+            findings.append(Finding(line=fresh.line, text=text, fault=fault))
+    return findings
+
+
+def _fresh_part(comment: Comment, old_lines: set[str]) -> Comment | None:
+    is_new = [bool(line.strip()) and line.strip() not in old_lines for line in comment.lines]
+    lines = [line for line, new in zip(comment.lines, is_new, strict=True) if new]
+    if not lines:
+        return None
+    if len(lines) == sum(bool(line.strip()) for line in comment.lines):
+        return comment
+    first = comment.line + is_new.index(True)
+    return Comment(first, lines, is_doc=comment.is_doc, trailing=comment.trailing)
+
+
+def _rewords(comment: Comment, fault: str, gone: list[Comment]) -> bool:
+    words = set(restating.words_of(" ".join(comment.lines)))
+    for old in gone[:_MOST_COMPARED]:
+        if old.code and old.code == comment.code and fault != judge.DEAD_CODE:
+            return True
+        old_words = set(restating.words_of(" ".join(old.lines[:20])))
+        if 2 * len(words & old_words) >= max(len(words), len(old_words), 1):
+            return True
+    return False

@@ -1,0 +1,60 @@
+"""Listing the comments of a source text, each with the code that it is about."""
+
+from __future__ import annotations
+
+from tenterhook.comments.syntax import LEXERS
+
+_OPENERS = ("<!--", "--[[", "/*", "{-", "/-")
+_CLOSERS = ("-->", "]]", "*/", "-}", "-/")
+_DOC_MARKS = ("/**", "/*!", "///", "//!", "#'", "#:", "-- |", "-- ^", "---", "{-|", "/--", "/-!")
+_LONGEST = 400  # Of a line, only this much is looked at.
+
+
+class Comment:
+    """A block comment, or a run of line comments."""
+
+    __slots__ = ("line", "lines", "is_doc", "trailing", "code")
+
+    def __init__(self, line: int, lines: list[str], *, is_doc: bool, trailing: bool) -> None:
+        self.line = line
+        self.lines = lines  # Without their marks.
+        self.is_doc = is_doc
+        self.trailing = trailing  # Code comes before it on its line.
+        self.code = ""  # That code, or else the line below.
+
+
+def comments_in(source: str, syntax: str) -> list[Comment]:
+    """Return the comments of a text that has LF line ends."""
+    found: list[Comment] = []
+    ends: list[int] = []
+    line, counted, run_goes_on = 1, 0, 0
+    for match in LEXERS[syntax].finditer(source):
+        kind = match.lastgroup
+        if kind not in ("line", "block"):
+            continue
+        start, end = match.span()
+        line, counted = line + source.count("\n", counted, start), start
+        before = source[max(start - _LONGEST, 0) : start].rpartition("\n")[2].strip()
+        raw = match[0]
+        lines = _block_lines(raw) if kind == "block" else [raw.lstrip(raw[0])[:_LONGEST].rstrip()]
+        if kind == "line" and not before and line == run_goes_on:
+            found[-1].lines += lines
+            ends[-1] = end
+        else:
+            trailing = before not in ("", "{")  # JSX wraps a comment in braces.
+            comment = Comment(line, lines, is_doc=raw.startswith(_DOC_MARKS), trailing=trailing)
+            comment.code = before if trailing else ""
+            found.append(comment)
+            ends.append(end)
+        run_goes_on = line + 1 if kind == "line" and not before and raw[:2] != "#!" else 0
+    for comment, end in zip(found, ends, strict=True):
+        if not comment.trailing:
+            comment.code = "".join(source[end : end + _LONGEST].split("\n", 2)[1:2]).strip()
+    return found
+
+
+def _block_lines(raw: str) -> list[str]:
+    opener = next((it for it in _OPENERS if raw.startswith(it)), "--")
+    closer = next((it for it in _CLOSERS if raw.endswith(it)), "")
+    inside = raw.removeprefix(opener).removesuffix(closer)
+    return [line.lstrip().lstrip("*")[:_LONGEST].rstrip() for line in inside.split("\n")]

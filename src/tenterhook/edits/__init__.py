@@ -1,0 +1,1 @@
+"""Why a passage of text does not match a file."""

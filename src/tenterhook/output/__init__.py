@@ -1,0 +1,1 @@
+"""Short views of long output."""
