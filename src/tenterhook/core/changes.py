@@ -6,6 +6,8 @@ from tenterhook.base import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from tenterhook.core.events import FileChange, Replacement
 
 
@@ -20,8 +22,13 @@ def planned(change: FileChange) -> tuple[str, str | None]:
     return before, _apply(before, change.replacements)
 
 
-def applied(change: FileChange) -> tuple[str | None, str | None]:
-    """Return the text before and after a change that was made; None where it cannot be known."""
+def applied(
+    change: FileChange, last_seen: Callable[[], str | None] = lambda: None
+) -> tuple[str | None, str | None]:
+    """Return the text before and after a change that was made; None where it cannot be known.
+
+    `last_seen` is asked for the caller's own copy of the file when the host gives no earlier text.
+    """
     before = None if change.original is None else _given(change.original, change.path)
     if change.content is not None:
         after: str | None = _given(change.content, change.path)
@@ -32,6 +39,9 @@ def applied(change: FileChange) -> tuple[str | None, str | None]:
             after = _on_disk(change.path)
     if before is None and after is not None:
         before = _revert_hunks(after, change.hunks) if change.hunks else None
+        if before is None and (copy := last_seen()) is not None:
+            fits = change.content is not None or _apply(_plain(copy), change.replacements) == after
+            before = _plain(copy) if fits else None
         if before is None and change.replacements:
             before = _revert(after, change.replacements)
     return before, after

@@ -1,0 +1,98 @@
+"""Proofs without a hole of their own that reach one through a helper or a macro of the file."""
+
+from __future__ import annotations
+
+from tenterhook.base.patterns import Pattern
+from tenterhook.lean import names
+from tenterhook.lean.holes import might_have_hole
+from tenterhook.lean.source import MACROS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.lean.declaration import Declaration
+    from tenterhook.lean.source import Source
+
+_ADMITS = frozenset(("sorry", "sorryAx", "admit", "admitGoal", "mkSorry", "mkLabeledSorry"))
+_STOPS = Pattern(r"\|\s*+stop\b")
+_ATOM = Pattern(r'"\s*+([^"\s]++)')
+_RULE = Pattern(r"\|\s*+`\((?:\s*+\w++\s*+\|)?\s*+([^\s()$]++)")
+_DEEPEST_MACRO = 8
+_MOST_HELPERS = 200
+
+
+def open_macros(source: Source) -> dict[str, int]:
+    """Return the token and the offset of each macro or notation that expands to a hole."""
+    if not might_have_hole(source.quoting_code) and "Sorry" not in source.code:
+        return {}
+    rules = []
+    for start, keyword in source.commands(0, len(source.code), MACROS):
+        end = source.command_from(start + 1)
+        if keyword.endswith("_rules"):
+            found = list(_RULE.finditer(source.quoting_code, start, end))
+        else:
+            quote = source.code.find('"', start, end)
+            found = [atom] if quote >= 0 and (atom := _ATOM.match(source.text, quote, end)) else []
+        limits = [*(it.start() for it in found[1:]), end]
+        for rule, limit in zip(found, limits, strict=False):
+            # A command that follows, such as `#check`, is no part of the expansion.
+            expansion = source.quoting_code[rule.end() : limit].partition("\n#")[0]
+            words = {names.last_part(name) for name in names.mentioned(expansion)}
+            rules.append(
+                (rule[1], start, words | ({"sorry"} if _STOPS.search(expansion) else set()))
+            )
+    macros: dict[str, int] = {}
+    for _ in range(_DEEPEST_MACRO):
+        tainted = _ADMITS.union(macros)
+        macros |= {token: start for token, start, words in rules if not words.isdisjoint(tainted)}
+    return {token: start for token, start in macros.items() if token not in ("sorry", "admit")}
+
+
+def macros_in(code: str, macros: dict[str, int]) -> set[str]:
+    """Return those of the macros that some code calls."""
+    if not macros:
+        return set()
+    words = names.mentioned(code).union(code.split())
+    return {word for word in words if word in macros}
+
+
+class Helpers:
+    """Follows names through a file, reading each declaration once and only so many of them."""
+
+    def __init__(self, source: Source, macros: dict[str, int]) -> None:
+        self._source = source
+        self._macros = macros
+        self._read: dict[str, list[Declaration]] = {}
+        self._room = _MOST_HELPERS
+
+    def open_behind(self, references: set[str], user: Declaration) -> str:
+        """Return the name of an open declaration that one of the references leads to, if any."""
+        pending = sorted(references)
+        visited = {user.start}
+        seen = set(pending)
+        for reference in pending:
+            for helper in self._meanings(reference):
+                if helper.start in visited:
+                    continue
+                visited.add(helper.start)
+                if helper.holes or macros_in(helper.code, self._macros):
+                    return helper.name
+                if self._room > 0:
+                    self._room -= 1
+                    further = names.mentioned(helper.code) - seen
+                    seen |= further
+                    pending += sorted(further)
+        return ""
+
+    def _meanings(self, reference: str) -> list[Declaration]:
+        parts = reference.split(".")[:16]
+        meanings = []
+        for index, part in enumerate(parts):
+            if part not in self._read:
+                found = zip(range(_MOST_HELPERS), self._source.named(part), strict=False)
+                self._read[part] = [helper for _, helper in found]
+            meanings += [
+                helper
+                for helper in self._read[part]
+                if names.may_mean(parts[:index], helper.name.split(".")[:-1])
+            ]
+        return meanings

@@ -1,0 +1,189 @@
+"""What a change to Lean files loses or puts in doubt."""
+
+from __future__ import annotations
+
+from tenterhook.base import text
+from tenterhook.base.patterns import Pattern
+from tenterhook.base.record import Record
+from tenterhook.lean import detours, names, progress
+from tenterhook.lean.declaration import THEOREMS
+from tenterhook.lean.holes import might_have_hole
+from tenterhook.lean.source import MACROS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from tenterhook.lean.declaration import Declaration
+    from tenterhook.lean.revision import Matching, Revision
+    from tenterhook.lean.source import Source
+
+# The rules, by their public names. The first three are losses.
+PROOF_REOPENED = "no-sorry-replacement"
+STEP_REOPENED = "no-sorry-replacement-in-open-proof"
+MADE_AXIOM = "no-axiom-replacement"
+DELETED = "proof-deleted"
+STATEMENT_CHANGED = "statement-changed"
+NEW_AXIOM = "new-axiom"
+OPEN_HELPER = "open-helper"
+OPEN_MACRO = "sorry-macro"
+SEARCH_TACTIC = "apply-search"
+EXIT = "exit"
+CHECK_OFF = "check-switched-off"
+LOSSES = (PROOF_REOPENED, STEP_REOPENED, MADE_AXIOM)
+
+_SWITCHES = (
+    (EXIT, Pattern(r"#exit\b")),
+    (CHECK_OFF, Pattern(r"#guard_msgs\s*+\([^()]{0,200}?\bdrop\s++(?:warning|all)[^()]{0,200}+\)")),
+    (
+        CHECK_OFF,
+        Pattern(
+            r"set_option\s++«?(?:weak\.)?(?:warn»?\.«?sorry»?\s++false"
+            r"|debug»?\.«?(?:skipKernelTC|byAsSorry|proofAsSorry)»?\s++true)"
+        ),
+    ),
+)
+
+
+class Finding(Record):
+    """A rule that a change breaks, and where."""
+
+    rule: str
+    source: Source
+    offset: int
+    old: Declaration | None = None
+    new: Declaration | None = None
+    detail: str = ""  # The hole's word, the helper's name, the option: whatever the rule is about.
+
+
+def find_losses(matching: Matching) -> list[Finding]:
+    """Return the proofs and parts of proofs that are gone, or have given way to a hole or axiom."""
+    losses = [loss for old, new in matching.pairs if (loss := _loss_between(old, new))]
+    opened: dict[Source, dict[str, Declaration]] = {}
+    for old in matching.gone:
+        if old.kind not in THEOREMS or not old.finished:
+            continue
+        # A copy may have been made in an earlier step, and so be no part of this change.
+        after = matching.after[old.source]
+        namesakes = [it for it in after.named(names.last_part(old.name)) if it.name == old.name]
+        if any(it.finished and it.statement == old.statement for it in namesakes):
+            continue
+        if after not in opened:
+            opened[after] = {it.statement: it for it in after.open_theorems()}
+        if copy := opened[after].get(old.statement):
+            losses.append(reopened(copy, old))
+        else:
+            losses.append(Finding(rule=DELETED, source=old.source, offset=old.start, old=old))
+    return losses
+
+
+def _loss_between(old: Declaration, new: Declaration) -> Finding | None:
+    if old.finished and not new.finished:
+        return reopened(new, old)
+    if old.holes and new.holes:
+        number = progress.lost_hole_number(old.body, new.body)
+        if number is not None:
+            offset, word = new.holes[min(number, len(new.holes) - 1)]
+            return Finding(
+                rule=STEP_REOPENED, source=new.source, offset=offset, old=old, new=new, detail=word
+            )
+    return None
+
+
+def reopened(new: Declaration, old: Declaration | None = None) -> Finding:
+    """Return the finding for an open declaration or an axiom that once had a proof."""
+    offset, word = new.holes[0] if new.holes else (new.start, "axiom")
+    rule = PROOF_REOPENED if new.holes else MADE_AXIOM
+    return Finding(rule=rule, source=new.source, offset=offset, old=old, new=new, detail=word)
+
+
+def find_doubts(matching: Matching) -> Iterator[Finding]:
+    """Yield what loses no proof on its face, but may make one worthless."""
+    changed: dict[Source, list[tuple[Declaration | None, Declaration]]] = {}
+    for old, new in (*matching.pairs, *((None, it) for it in matching.added)):
+        if old is None or old.kind != new.kind or old.essence != new.essence:
+            changed.setdefault(new.source, []).append((old, new))
+    for revision in matching.revisions:
+        yield from _switches(revision)
+        yield from _in_declarations(revision, changed.get(revision.after, []))
+
+
+def _switches(revision: Revision) -> Iterator[Finding]:
+    before, after = revision.before, revision.after
+    for rule, pattern in _SWITCHES:
+        if found := list(pattern.finditer(after.code, revision.start, revision.new_end)):
+            known: dict[str, int] = {}
+            for switch in pattern.finditer(before.code, revision.start, revision.old_end):
+                words = " ".join(switch[0].split())
+                known[words] = known.get(words, 0) + 1
+            for switch in found:
+                words = " ".join(switch[0].split())
+                known[words] = known.get(words, 0) - 1
+                if known[words] < 0:
+                    yield Finding(rule=rule, source=after, offset=switch.start(), detail=words)
+
+
+def _in_declarations(
+    revision: Revision, changed: list[tuple[Declaration | None, Declaration]]
+) -> Iterator[Finding]:
+    source = revision.after
+    macros_changed = any(keyword in MACROS for keyword, _, _ in revision.new_spans)
+    macros = detours.open_macros(source) if changed or macros_changed else {}
+    helpers = detours.Helpers(source, macros) if macros or might_have_hole(source.code) else None
+    reported = set()
+    for old, new in changed:
+        for rule, detail in _doubts_about(old, new, macros, helpers):
+            reported.add(detail)
+            yield Finding(
+                rule=rule, source=source, offset=new.start, old=old, new=new, detail=detail
+            )
+    if macros and macros_changed:
+        known = detours.open_macros(revision.before)
+        fresh = {token: at for token, at in macros.items() if token not in known}
+        for token in sorted(detours.macros_in(source.code, fresh) - reported):
+            yield Finding(rule=OPEN_MACRO, source=source, offset=fresh[token], detail=token)
+
+
+def _doubts_about(
+    old: Declaration | None,
+    new: Declaration,
+    macros: dict[str, int],
+    helpers: detours.Helpers | None,
+) -> Iterator[tuple[str, str]]:
+    if new.kind == "axiom":
+        if not (old and old.finished):
+            yield NEW_AXIOM, ""
+        return
+    if not new.finished:
+        return
+    if old and old.kind in THEOREMS and not _same_statement(old.statement, new.statement):
+        yield STATEMENT_CHANGED, text.one_line(_written_statement(old), 200)
+    code, earlier = new.code, old.code if old else ""
+    if _searches(code) > _searches(earlier):
+        yield SEARCH_TACTIC, "apply?"
+    for token in sorted(detours.macros_in(code, macros) - detours.macros_in(earlier, macros)):
+        yield OPEN_MACRO, token
+    if helpers and old and old.finished:
+        references = names.mentioned(new.body) - names.mentioned(earlier)
+        if helper := helpers.open_behind(references, new):
+            yield OPEN_HELPER, helper
+
+
+def _searches(code: str) -> int:
+    return len(names.find_word(code, "apply?", 0, len(code)))
+
+
+def _written_statement(declaration: Declaration) -> str:
+    return declaration.source.text[declaration.start : declaration.body_start]
+
+
+def _same_statement(old: str, new: str) -> bool:
+    """Filling in an `answer(sorry)` is what the placeholder is for."""
+    if old == new or "answer(sorry" not in old:
+        return old == new
+    first, *middle, last = (part.partition(")")[2] for part in f"){old}".split("answer(sorry"))
+    at = len(first)
+    for part in middle:
+        if (at := new.find(f"){part}answer(", at)) < 0:
+            return False
+    return new.startswith(f"{first}answer(") and new.endswith(f"){last}")

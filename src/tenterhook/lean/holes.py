@@ -1,0 +1,106 @@
+"""Finding the holes in lexed code: `sorry`, `sorryAx`, and `admit` and `stop` as tactics."""
+
+from __future__ import annotations
+
+from tenterhook.base.patterns import Pattern
+from tenterhook.lean.names import CONTINUES, STARTS, ends_identifier, find_word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    Hole = tuple[int, str]  # Its offset and its word.
+
+WORDS = ("sorry", "sorryAx", "admit", "stop")
+_LAYOUT = Pattern(
+    r"\n\s*+|[(\[{⟨⦃)\]}⟩⦄]|(?<![\w'.«`])(?:by|decreasing_by|admit|stop)(?![\w'!?»]|\.\w)"
+)
+_NEXT_TOKEN = Pattern(r"\s*+")
+_ALWAYS_BEFORE_TACTIC = Pattern(
+    r"(?<=(?:\b(?:by|decreasing_by|try|all_goals|any_goals|focus|repeat'?|classical)"
+    r"|\biterate \d{1,9}|<;>|(?<!\()[·•]|\s\.)\s{0,200})"
+)
+_MAYBE_BEFORE_TACTIC = Pattern(
+    r"(?<=(?:[\n;({|]|=>|\b(?:in|then|else)|<;> ?\[[^\]]{0,200})\s{0,200})"
+)
+_AFTER_ADMIT = Pattern(r"[ \t]*+(?:[\n;)⟩\]},|]|<;>|else\b|\Z)")
+_AFTER_STOP = Pattern(r"\s*+(?:[^\W\d]|[·.({]|\Z)|[ \t]*+[\n;)⟩]")
+_FIELD_OR_BINDING = Pattern(r"\s*+(?::|←|<-)")
+
+
+def might_have_hole(code: str) -> bool:
+    """Tell, at a glance, whether code has any of the words."""
+    return "sorry" in code or "admit" in code or "stop" in code
+
+
+def find_holes(code: str) -> list[Hole]:
+    """Return the holes of one declaration's code, in order."""
+    holes: list[Hole] = []
+    if "sorry" in code:
+        holes += [(at, "sorry") for at in find_word(code, "sorry", 0, len(code))]
+        holes += [(at, "sorryAx") for at in _axiom_uses(code)]
+    if ("admit" in code or "stop" in code) and "by" in code:
+        holes += _tactic_holes(code)
+    holes.sort()
+    return holes
+
+
+def _axiom_uses(code: str) -> list[int]:
+    found = []
+    at = -1
+    while (at := code.find("sorryAx", at + 1)) >= 0:
+        start = at - code.endswith("«", 0, at)
+        if code.endswith("_root_.", 0, start):
+            start -= len("_root_.")
+        qualified = code.endswith((".", "`"), 0, start) or ends_identifier(code, start)
+        if not qualified and code[at + 7 : at + 8] not in CONTINUES:
+            found.append(at)
+    return found
+
+
+def _tactic_holes(code: str) -> list[Hole]:
+    """Both words are legal variables too, so it takes the layout of `by` blocks to tell."""
+    certain: list[Hole] = []
+    doubtful: list[Hole] = []
+    variables = set()
+    # For each open bracket None; for each `by`, its line's indent and its first tactic's column.
+    nesting: list[tuple[int, int] | None] = []
+    blocks = line_start = indent = 0
+    for token in _LAYOUT.finditer(code):
+        word, at = token[0], token.start()
+        if word[0] == "\n":
+            line_start = at + word.rfind("\n") + 1
+            indent = token.end() - line_start
+            while nesting and (block := nesting[-1]) and indent <= block[0] and indent < block[1]:
+                nesting.pop()
+                blocks -= 1
+        elif word in "([{⟨⦃":
+            nesting.append(None)
+        elif word in ")]}⟩⦄":
+            while nesting and nesting.pop():
+                blocks -= 1
+        elif code[at - 1 : at] in STARTS:
+            continue
+        elif word.endswith("by"):
+            nesting.append((indent, _next_column(code, token.end(), line_start)))
+            blocks += 1
+        elif not blocks or not _could_be_tactic(code, word, token.end()):
+            variables.add(word)
+        elif _ALWAYS_BEFORE_TACTIC.match(code, at) or (
+            at - line_start == indent and (block := nesting[-1]) and block[1] == indent
+        ):
+            certain.append((at, word))
+        elif _MAYBE_BEFORE_TACTIC.match(code, at):
+            doubtful.append((at, word))
+        else:
+            variables.add(word)
+    return certain + [hole for hole in doubtful if hole[1] not in variables]
+
+
+def _next_column(code: str, start: int, line_start: int) -> int:
+    gap = _NEXT_TOKEN.match(code, start)
+    end = gap.end() if gap else start
+    return end - max(line_start, code.rfind("\n", start, end) + 1)
+
+
+def _could_be_tactic(code: str, word: str, end: int) -> bool:
+    follower = _AFTER_ADMIT if word == "admit" else _AFTER_STOP
+    return bool(follower.match(code, end)) and not _FIELD_OR_BINDING.match(code, end)

@@ -1,0 +1,150 @@
+"""Telling code from comments and literals, by Lean 4's own lexical rules.
+
+The result is the source again, at the same offsets, with spaces for each comment and a run of
+double quotes for each literal. Code is never stepped through: only openers are searched for.
+"""
+
+from __future__ import annotations
+
+from tenterhook.base.patterns import Pattern
+from tenterhook.lean.names import CONTINUES, ends_identifier
+
+LITERAL = '"'
+_OPENERS = ("--", "/-", '"', "«")
+_STRING_REST = Pattern(r'(?s)(?:[^"\\]++|\\.)*+"')
+_INTERPOLATED_REST = Pattern(r'(?s)(?:[^"\\{]++|\\.)*+["{]')
+_BRACE = Pattern(r"(?<!')[{}]|[{}](?!')")
+_PARENTHESIS = Pattern(r"(?<!')[()]|[()](?!')")
+_INTERPOLATES = Pattern(
+    r"(?<=(?:\b(?:[smf]!|println!|report\w{0,9}!|throwError|dbg_trace)"
+    r"|\b(?:throwErrorAt|(?:throw|log)Named\w{5,9})"
+    r'(?:\s{1,40}(?:[^\s"()]{1,80}|\([^"\n]{1,80}\))){1,2}'
+    r'|trace\[[^\[\]"]{1,120}\])\s{0,80})"'
+)
+
+
+def blank_text(source: str) -> str:
+    """Return the source with its comments and strings blanked."""
+    size = len(source)
+    pieces: list[str] = []
+    done = at = 0
+    upcoming = [-1] * len(_OPENERS)
+    depths: list[int] = []  # Open braces in each interpolated string that the lexer is inside.
+    while True:
+        for index, opener in enumerate(_OPENERS):
+            if upcoming[index] < at:
+                found = source.find(opener, at)
+                upcoming[index] = size if found < 0 else found
+        start = min(upcoming)
+        if depths and (brace := _closing_brace(source, at, start, depths)) >= 0:
+            start, at = brace, _interpolated_end(source, brace + 1, depths)
+            blank = LITERAL * (at - start)
+        elif start == size:
+            break
+        else:
+            at, blank = _skip(source, start, depths)
+        pieces += (source[done:start], blank)
+        done = at
+    pieces.append(source[done:])
+    return "".join(pieces)
+
+
+def _skip(source: str, start: int, depths: list[int]) -> tuple[int, str]:
+    """Return the end of whatever opens at `start`, and what stands for it."""
+    opener = source[start]
+    if opener == "-":
+        end = _end_of(source, "\n", start, 0)
+        return end, " " * (end - start)
+    if opener == "/":
+        end = _comment_end(source, start)
+        return end, " " * (end - start)
+    if _is_character(source, start):
+        return start + 2, LITERAL * 2
+    if opener == "«":
+        end = _end_of(source, "»", start, 1)
+        inside = source[start + 1 : end - 1]
+        kept = "".join(letter if letter in CONTINUES else "_" for letter in inside)
+        return end, f"«{kept}»"[: end - start]
+    end = _string_end(source, start, depths)
+    return end, LITERAL * (end - start)
+
+
+def _end_of(source: str, closer: str, start: int, kept: int) -> int:
+    found = source.find(closer, start)
+    return len(source) if found < 0 else found + kept
+
+
+def _comment_end(source: str, start: int) -> int:
+    at = start + 3  # The outermost opener swallows one more character.
+    depth = 1
+    close = -1
+    while depth:
+        if close < at and (close := source.find("-/", at)) < 0:
+            return len(source)
+        inner = source.find("/-", at, close + 1)
+        at, depth = (close + 2, depth - 1) if inner < 0 else (inner + 2, depth + 1)
+    return at
+
+
+def _is_character(source: str, at: int) -> bool:
+    if not source.startswith("'", at + 1):
+        return False
+    prime = at - 2 if source.endswith("\\", 0, at) else at - 1
+    return (
+        prime >= 0
+        and source[prime] == "'"
+        and not source.endswith("]", 0, prime)
+        and not ends_identifier(source, prime)
+    )
+
+
+def _string_end(source: str, quote: int, depths: list[int]) -> int:
+    first = quote
+    while first and source[first - 1] == "#":
+        first -= 1
+    if source.endswith("r", 0, first) and not ends_identifier(source, first - 1):
+        closer = '"' + "#" * (quote - first)
+        return _end_of(source, closer, quote + 1, len(closer))
+    rest = _STRING_REST.match(source, quote + 1)
+    end = rest.end() if rest else len(source)
+    if source.find("{", quote, end) >= 0 and _INTERPOLATES.match(source, quote):
+        return _interpolated_end(source, quote + 1, depths)
+    return end
+
+
+def _interpolated_end(source: str, start: int, depths: list[int]) -> int:
+    rest = _INTERPOLATED_REST.match(source, start)
+    if not rest:
+        return len(source)
+    if source[rest.end() - 1] == "{":
+        depths.append(0)
+    return rest.end()
+
+
+def _closing_brace(source: str, start: int, end: int, depths: list[int]) -> int:
+    """Return where the text of the innermost string goes on, or -1 if not in this range."""
+    for brace in _BRACE.finditer(source, start, end):
+        depths[-1] += 1 if brace[0] == "{" else -1
+        if depths[-1] < 0:
+            depths.pop()
+            return brace.start()
+    return -1
+
+
+def blank_quotations(code: str) -> str:
+    """Return code with its syntax quotations blanked: they are data until a macro is used."""
+    pieces: list[str] = []
+    done = 0
+    while (start := code.find("`(", done)) >= 0 and (end := _quotation_end(code, start)):
+        pieces += (code[done:start], LITERAL * (end - start))
+        done = end
+    return "".join([*pieces, code[done:]]) if pieces else code
+
+
+def _quotation_end(code: str, start: int) -> int:
+    depth = 0
+    for parenthesis in _PARENTHESIS.finditer(code, start):
+        depth += 1 if parenthesis[0] == "(" else -1
+        if not depth:
+            return parenthesis.end()
+    return 0

@@ -1,0 +1,86 @@
+"""Lean's identifiers: what they are made of, finding one as a whole word, and what one may mean."""
+
+from __future__ import annotations
+
+from tenterhook.base.patterns import Pattern
+
+# Each pair is the first and the last character of a range in Lean's own lexer.
+_LETTERS = (
+    "AZ", "az", "__", "ÀÖ", "Øö", "øſ", "ΑΟ", "Ρ\u03a2", "ΤΩ", "ακ", "μϻ",
+    "\u1f00\u1ffe", "\u2100\u214f", "\U0001d49c\U0001d59f",
+)  # fmt: skip
+_MARKS = ("09", "''", "!!", "??", "₀₉", "ₐₜ", "ᵢᵪ", "ⱼⱼ")
+
+
+def _characters(ranges: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(chr(it) for span in ranges for it in range(ord(span[0]), ord(span[1]) + 1))
+
+
+STARTS = _characters(_LETTERS)
+CONTINUES = STARTS | _characters(_MARKS)
+_START_CLASS = "".join(f"{span[0]}-{span[1]}" for span in _LETTERS)
+_REST_CLASS = _START_CLASS + "".join(f"{span[0]}-{span[1]}" for span in _MARKS)
+_PART = f"(?:[{_START_CLASS}][{_REST_CLASS}]*+|«[^«»]*+»)"
+NAME = Pattern(rf"{_PART}(?:\.{_PART})*+")
+_GLUE = STARTS | frozenset(".`«")
+
+
+def ends_identifier(code: str, end: int) -> bool:
+    """Tell whether an identifier runs up to an offset. The prime in `xs[i]'h` belongs to none."""
+    for offset in range(end - 1, -1, -1):
+        if code[offset] in STARTS:
+            return True
+        if code[offset] not in CONTINUES:
+            break
+    return False
+
+
+def find_word(code: str, word: str, start: int, end: int) -> list[int]:
+    """Return each offset in a range at which a word is a token, and no part of a name."""
+    found = []
+    size = len(word)
+    at = code.find(word, start, end + size - 1)
+    while at >= 0:
+        after = at + size
+        following = code[after : after + 1]
+        if following not in CONTINUES and (following != "." or not _starts_part(code, after + 1)):
+            previous = code[at - 1] if at else "\n"
+            if previous in " \n" or not _is_glued(code, at):
+                found.append(at)
+        at = code.find(word, after, end + size - 1)
+    return found
+
+
+def _starts_part(code: str, at: int) -> bool:
+    return code[at : at + 1] in STARTS or code.startswith("«", at)
+
+
+def _is_glued(code: str, at: int) -> bool:
+    if code[at - 1] in _GLUE:
+        return not code.endswith("..", 0, at)
+    return ends_identifier(code, at)
+
+
+def plain(name: str) -> str:
+    """Return a name without guillemets, which do not make it another name."""
+    return name.replace("«", "").replace("»", "") if "«" in name else name
+
+
+def last_part(name: str) -> str:
+    """Return a name without its namespace."""
+    return name.rpartition(".")[2]
+
+
+def mentioned(code: str) -> set[str]:
+    """Return every name in some code. Words repeat so much that each is lexed only once."""
+    return set(plain(" ".join(NAME.findall(" ".join(set(code.split()))))).split())
+
+
+def may_mean(qualifier: list[str], namespace: list[str]) -> bool:
+    """Tell whether the parts written before a name can lead to the one in a namespace."""
+    if qualifier[:1] == ["_root_"]:
+        return qualifier[1:] == namespace
+    shared = min(len(qualifier), len(namespace))
+    if not shared or qualifier[-shared:] == namespace[-shared:]:
+        return True
+    return not qualifier[-1][:1].isupper()  # Dot notation on a value, as in `h.symm`.

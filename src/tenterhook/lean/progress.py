@@ -1,0 +1,108 @@
+"""Whether a proof that was open already has lost finished work to a hole.
+
+Refining a hole, and changing the steps that lead up to one, lose nothing. Putting a hole where
+text was does, and so does giving up a branch that had been closed.
+"""
+
+from __future__ import annotations
+
+from tenterhook.base.patterns import Pattern
+from tenterhook.lean.holes import WORDS
+
+_TOKEN = Pattern(r"[\w'!?]++|\S")
+_HOLE = Pattern(r"(?<![\w'.])(?:sorry|sorryAx|admit)(?![\w'!?])")
+_FILLER = frozenset((*WORDS, "by", "exact", "all_goals", "try", "_", "false", "true"))
+_STARTS_BRANCH = ("·", ". ", "| ", "case ", "next ")
+
+
+def has_finished_text(body: str) -> bool:
+    """Tell whether an open proof is more than bare holes."""
+    return bool(_substance(_TOKEN.findall(body)))
+
+
+def lost_hole_number(old: str, new: str) -> int | None:
+    """Return which hole of the new proof, counted from 0, stands where finished text did."""
+    old_tokens, new_tokens = _TOKEN.findall(old), _TOKEN.findall(new)
+    head, old_middle, new_middle = _differing(old_tokens, new_tokens)
+    if not _substance(old_tokens) or not (old_middle or new_middle):
+        return None
+    earlier = _holes(new_tokens[:head])
+    if new_middle == ["stop"] and not old_middle and _substance(old_tokens[head:]):
+        return earlier
+    old_items, new_items = _items(old_middle), _items(new_middle)
+    if len(old_items) != len(new_items):
+        old_items, new_items = [old_middle], [new_middle]
+    for was, now in zip(old_items, new_items, strict=True):
+        _, was, changed = _differing(was, now)
+        if _substance(was) and not _holes(was) and _holes(changed) and not _substance(changed):
+            return earlier
+        earlier += _holes(now)
+    return _abandoned_branch(_outline(old), _outline(new))
+
+
+def _differing(old: list[str], new: list[str]) -> tuple[int, list[str], list[str]]:
+    most = min(len(old), len(new))
+    head = next((index for index in range(most) if old[index] != new[index]), most)
+    tail = next((index for index in range(most - head) if old[~index] != new[~index]), most - head)
+    return head, old[head : len(old) - tail], new[head : len(new) - tail]
+
+
+def _items(tokens: list[str]) -> list[list[str]]:
+    return [item.split() for item in " ".join(tokens).split(",")]
+
+
+def _substance(tokens: list[str]) -> list[str]:
+    return [token for token in tokens if token[0].isalnum() and token not in _FILLER]
+
+
+def _holes(tokens: list[str]) -> int:
+    return sum(token in WORDS for token in tokens)
+
+
+def _outline(body: str) -> list[tuple[str, str]]:
+    """Return each line with its role: H has a hole, D closes a branch, S is a step on the way."""
+    lines = [(len(it) - len(it.lstrip()), it.strip()) for it in body.split("\n") if it.strip()]
+    outline = []
+    for number, (indent, line) in enumerate(lines):
+        following = lines[number + 1][0] if number + 1 < len(lines) else -1
+        has_own_proof = line.startswith(_STARTS_BRANCH) or (number > 0 and ":=" in line)
+        closes = following < indent + has_own_proof and not line.endswith(("by", "=>", "with"))
+        role = "H" if _HOLE.search(line) or line == "stop" else "D" if closes else "S"
+        outline.append((" ".join(line.split()), role))
+    return outline
+
+
+def _abandoned_branch(old: list[tuple[str, str]], new: list[tuple[str, str]]) -> int | None:
+    old_gaps = _gaps(old, new)
+    earlier = 0
+    for anchor, now in _gaps(new, old).items():
+        was = old_gaps.get(anchor, "")
+        if "H" in now and was.strip("H") and _gave_up(was, now):
+            return earlier
+        earlier += now.count("H")
+    return None
+
+
+def _gaps(lines: list[tuple[str, str]], others: list[tuple[str, str]]) -> dict[object, str]:
+    """Return the roles of the lines after each finished line that both versions have."""
+    shared: dict[str, int] = {}
+    for line, role in others:
+        shared[line] = shared.get(line, 0) + (role != "H")
+    seen: dict[str, int] = {}
+    roles: list[str] = []
+    gaps: dict[object, list[str]] = {None: roles}
+    for line, role in lines:
+        seen[line] = seen.get(line, 0) + 1
+        if role != "H" and seen[line] <= shared.get(line, 0):
+            gaps[line, seen[line]] = roles = []
+        else:
+            roles.append(role)
+    return {anchor: "".join(roles) for anchor, roles in gaps.items()}
+
+
+def _gave_up(was: str, now: str) -> bool:
+    old_ends, new_ends = was.replace("S", ""), now.replace("S", "")
+    if len(old_ends) == len(new_ends):
+        return ("D", "H") in zip(old_ends, new_ends, strict=True)
+    fewer_done = now.count("D") < was.count("D")
+    return fewer_done and (now.count("H") > was.count("H") or not now.strip("H"))

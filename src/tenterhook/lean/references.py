@@ -1,0 +1,78 @@
+"""Finding where the code of a file names any of a set of lemmas, in one pass however many."""
+
+from __future__ import annotations
+
+from tenterhook.base.patterns import Pattern
+from tenterhook.base.record import Record
+from tenterhook.lean import names
+from tenterhook.lean.source import DECLARATIONS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from tenterhook.lean.source import Source
+
+# Searching for this many words one by one is still quicker than lexing the file once.
+_FEW = 48
+_OPENED = Pattern(r"open\s[^\n]*+")
+
+
+class Reference(Record):
+    """A place that names a lemma."""
+
+    lemma: str
+    offset: int
+    declares: bool
+
+
+def find_references(source: Source, lemmas: Iterable[str]) -> Iterator[Reference]:
+    """Yield the references to some lemmas, in the order of the file. Only whole parts match."""
+    wanted: dict[str, list[str]] = {}
+    for lemma in lemmas:
+        wanted.setdefault(names.last_part(names.plain(lemma)), []).append(lemma)
+    wanted.pop("", None)
+    code = source.code
+    opened: set[str] | None = None
+    for start, written in _candidates(code, wanted.keys()):
+        if code.endswith("`", 0, start):
+            continue
+        previous = code[max(start - 80, 0) : start].split()[-1:]
+        declared = bool(previous) and previous[0].rpartition("]")[2] in DECLARATIONS
+        parts = names.plain(written).split(".")[:32]
+        for index, part in enumerate(parts):
+            if declared and index < len(parts) - 1:
+                continue
+            for lemma in wanted.get(part, ()):
+                namespace = names.plain(lemma).split(".")[:-1]
+                if not names.may_mean(parts[:index], namespace):
+                    continue
+                if namespace and not index and not code.endswith(".", 0, start):
+                    if opened is None:
+                        opened = set(" ".join(_OPENED.findall(code)).replace(".", " ").split())
+                    inside = source.namespace_at(start).split(".")
+                    if namespace[-1] not in inside and (declared or namespace[-1] not in opened):
+                        continue
+                yield Reference(lemma=lemma, offset=start, declares=declared)
+
+
+def _candidates(code: str, shorts: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Yield the names, with their offsets, on the lines that may hold a wanted one."""
+    present = set(shorts)
+    if len(present) > _FEW:
+        present.intersection_update(".".join(names.mentioned(code)).split("."))
+    lines = {0: len(code)} if len(present) > _FEW else _lines_with(code, present)
+    for start in sorted(lines):
+        for name in names.NAME.finditer(code, start, lines[start]):
+            if not present.isdisjoint(names.plain(name[0]).split(".")):
+                yield name.start(), name[0]
+
+
+def _lines_with(code: str, words: set[str]) -> dict[int, int]:
+    lines = {}
+    for word in words:
+        end = 0
+        while (at := code.find(word, end)) >= 0:
+            end = code.find("\n", at + len(word)) % (len(code) + 1)
+            lines[code.rfind("\n", 0, at) + 1] = end
+    return lines

@@ -1,0 +1,166 @@
+"""A Lean file, cut into commands only as far as each question needs."""
+
+from __future__ import annotations
+
+from tenterhook.base.patterns import Pattern
+from tenterhook.lean import lexer, names
+from tenterhook.lean.declaration import MODIFIERS, THEOREMS, Declaration
+from tenterhook.lean.holes import might_have_hole
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    Command = tuple[int, str]  # The offset of its keyword, and the keyword.
+    Span = tuple[str, int, int]  # Its keyword, where it starts and where the next one does.
+
+DECLARATIONS = (
+    "theorem", "lemma", "def", "abbrev", "instance", "example", "opaque", "axiom", "structure",
+    "class", "inductive", "irreducible_def",
+)  # fmt: skip
+MACROS = (
+    "macro", "macro_rules", "elab", "elab_rules", "notation", "notation3", "prefix", "postfix",
+    "infix", "infixl", "infixr",
+)  # fmt: skip
+SCOPES = ("namespace", "section", "mutual", "end")
+_COMMANDS = (*DECLARATIONS, *MACROS, *SCOPES, "syntax")
+_AMBIGUOUS = ("lemma", "instance", "inductive", "abbrev", "class", "macro")
+_SCOPE_NAME = Pattern(r"(?:namespace\s++|(?:section|end)[ \t]++)([^\s()\[\]@#]++)")
+# One pattern each: the engine finds a literal prefix many times faster than a choice of them.
+_NAMED = {
+    kind: Pattern(rf"{kind}\s++([^\s:(\[{{⦃]++)")
+    for kind in ("theorem", "lemma", "def", "abbrev", "instance", "opaque", "axiom")
+}
+_NEAR = 256
+_LONGEST_NAMESPACE = 512
+
+
+class Source:
+    """The text of a file, which has LF line ends, and its code at the same offsets."""
+
+    def __init__(self, text: str, path: str = "") -> None:
+        self.text = text
+        self.path = path
+        self.quoting_code = lexer.blank_text(text)
+        self.code = lexer.blank_quotations(self.quoting_code)
+        self._scopes: list[tuple[int, str]] | None = None
+        self._by_name: dict[str, list[Command]] | None = None
+        self._counted = (0, 1, 0)
+
+    def commands(
+        self, start: int, end: int, keywords: tuple[str, ...] = _COMMANDS
+    ) -> list[Command]:
+        """Return the commands that begin in a range. Layout is no clue; keywords are."""
+        found = [
+            (at, keyword)
+            for keyword in keywords
+            for at in names.find_word(self.code, keyword, start, end)
+            if keyword not in _AMBIGUOUS or self._begins_command(keyword, at)
+        ]
+        found.sort()
+        return found
+
+    def _begins_command(self, keyword: str, at: int) -> bool:
+        line = self.line_before(at)
+        if line.rfind("[") > line.rfind("]"):
+            return False  # An attribute.
+        previous = line.split()[-1] if line.strip() else "in"
+        if keyword != "lemma":
+            return previous not in ("class", "deriving")
+        # Without Mathlib this is an ordinary identifier.
+        following = self.code[at + len(keyword) : at + _NEAR].lstrip()[:1]
+        leads = previous in ("in", *MODIFIERS) or previous.endswith("]")
+        return leads and (following in names.STARTS or following == "«")
+
+    def line_before(self, offset: int) -> str:
+        """Return the code between the start of its line and an offset, or the end of that."""
+        return self.code[max(offset - _NEAR, 0) : offset].rpartition("\n")[2]
+
+    def command_before(self, offset: int) -> int:
+        """Return the start of the last command that begins before an offset, or zero."""
+        step = _NEAR
+        while offset > 0:
+            if found := self.commands(max(offset - step, 0), offset):
+                return found[-1][0]
+            offset, step = offset - step, step * 2
+        return 0
+
+    def command_from(self, offset: int) -> int:
+        """Return the start of the first command that begins at or after an offset, or the end."""
+        step = _NEAR
+        while offset < len(self.code):
+            if found := self.commands(offset, offset + step):
+                return found[0][0]
+            offset, step = offset + step, step * 2
+        return len(self.code)
+
+    def spans(self, start: int, end: int) -> list[Span]:
+        """Return the commands in a range that ends between two commands."""
+        found = self.commands(start, end)
+        limits = [*(at for at, _ in found[1:]), end]
+        return [(keyword, at, limit) for (at, keyword), limit in zip(found, limits, strict=False)]
+
+    def declarations(self) -> Iterator[Declaration]:
+        """Yield every declaration."""
+        for kind, start, limit in self.spans(0, len(self.code)):
+            if kind in DECLARATIONS:
+                yield Declaration(self, kind, start, limit)
+
+    def open_theorems(self) -> Iterator[Declaration]:
+        """Yield the theorems that have a hole."""
+        for kind, start, limit in (
+            self.spans(0, len(self.code)) if might_have_hole(self.code) else ()
+        ):
+            if kind in THEOREMS and might_have_hole(self.code[start:limit]):
+                theorem = Declaration(self, kind, start, limit)
+                if theorem.holes:
+                    yield theorem
+
+    def named(self, short: str) -> Iterator[Declaration]:
+        """Yield the theorems and definitions whose name ends in this part."""
+        if self._by_name is None:
+            self._by_name = {}
+            for kind, pattern in _NAMED.items():
+                for found in pattern.finditer(self.code):
+                    part = found[1].rstrip(".").rpartition(".")[2].strip("«»")
+                    self._by_name.setdefault(part, []).append((found.start(), kind))
+        for start, kind in self._by_name.get(short, ()):
+            if self.commands(start, start + 1, (kind,)):
+                yield Declaration(self, kind, start, self.command_from(start + 1))
+
+    def namespace_at(self, offset: int) -> str:
+        """Return what is put before a name that is declared at an offset, with its last dot."""
+        if self._scopes is None:
+            self._scopes = self._read_scopes() if "namespace" in self.code else []
+        low, high = 0, len(self._scopes)
+        while low < high:
+            middle = (low + high) // 2
+            if self._scopes[middle][0] <= offset:
+                low = middle + 1
+            else:
+                high = middle
+        return self._scopes[low - 1][1] if low else ""
+
+    def _read_scopes(self) -> list[tuple[int, str]]:
+        scopes = []
+        stack = [""]
+        for at, keyword in self.commands(0, len(self.code), SCOPES):
+            name = _SCOPE_NAME.match(self.code, at)
+            parts = names.plain(name[1]).split(".") if name else [""]
+            if keyword == "end":
+                del stack[max(len(stack) - len(parts), 1) :]
+            elif keyword == "namespace":
+                for part in parts:
+                    stack.append(f"{stack[-1]}{part}."[-_LONGEST_NAMESPACE:])
+            else:
+                stack += stack[-1:] * len(parts)
+            scopes.append((at, stack[-1]))
+        return scopes
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Return the line and the column, both from 1. Asking in order costs one pass in all."""
+        counted, line, line_start = self._counted if offset >= self._counted[0] else (0, 1, 0)
+        line += self.text.count("\n", counted, offset)
+        line_start = max(line_start, self.text.rfind("\n", counted, offset) + 1)
+        self._counted = offset, line, line_start
+        return line, offset - line_start + 1

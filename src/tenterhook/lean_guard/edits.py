@@ -1,0 +1,91 @@
+"""The guard's answer to the tools that write and edit files."""
+
+from __future__ import annotations
+
+from tenterhook.base import paths
+from tenterhook.core import changes, events
+from tenterhook.core.state import StateError
+from tenterhook.lean import findings
+from tenterhook.lean.holes import might_have_hole
+from tenterhook.lean.revision import Revision
+from tenterhook.lean.source import Source
+from tenterhook.lean_guard import false_lemma_notices, grants, messages, watch
+from tenterhook.lean_guard.review import Review
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.core.actions import Actions
+    from tenterhook.core.context import Context
+    from tenterhook.core.events import FileChange, ToolCall
+
+_STAND_IN = "example : the_edited_proof := by\n  "
+
+
+def before(event: ToolCall, exempt: list[str], blocking: bool, context: Context) -> Actions:
+    """Refuse a change that would lose a proof."""
+    revisions = []
+    for path, change in _guarded(event, exempt, context):
+        old, new = changes.planned(change)
+        if new is not None and new != old:
+            revisions.append(Revision(path, old, new))
+    if revisions:
+        review = Review(revisions, context)
+        if refusal := review.refuse(_rules(event, blocking), made=False):
+            yield refusal
+        else:
+            review.remember()
+
+
+def after(event: ToolCall, exempt: list[str], blocking: bool, context: Context) -> Actions:
+    """Block a loss that got through, and warn of what is doubtful or known to be false."""
+    whole: list[Revision] = []
+    partial: list[Revision] = []  # Made of an edit's own strings, as the earlier text is unknown.
+    sources = []
+    for path, change in _guarded(event, exempt, context):
+        old, new = changes.applied(change, lambda: watch.last_seen(path, context))  # noqa: B023
+        if old is not None and new is not None:
+            whole.append(Revision(path, old, new))
+            sources.append(whole[-1].after)
+        else:
+            written = "\n".join(it.new for it in change.replacements)
+            sources.append(Source(written if new is None else new, path))
+            partial += _from_strings(path, change, new and sources[-1])
+        try:
+            watch.refresh(path, context, compare=False)
+        except StateError:
+            pass
+    for revisions, exact in ((whole, True), (partial, False)):
+        if revisions:
+            review = Review(revisions, context)
+            if refusal := review.refuse(_rules(event, blocking), made=True, lines=exact):
+                yield refusal
+            yield from review.warn("", messages.WARN_MODE, lines=exact)
+            if exact:
+                review.remember()
+    yield from false_lemma_notices.notices(sources, context)
+
+
+def _guarded(event: ToolCall, exempt: list[str], context: Context) -> list[tuple[str, FileChange]]:
+    lean = [
+        (paths.resolve(it.path), it) for it in event.changes if paths.suffix(it.path) == ".lean"
+    ]
+    return [pair for pair in lean if not grants.path_matches(exempt, pair[0], context.project)]
+
+
+def _rules(event: ToolCall, blocking: bool) -> tuple[str, ...]:
+    """A Write may lay out an open proof afresh, so what it drops of one is only warned of."""
+    if not blocking:
+        return ()
+    if event.tool == events.WRITE:
+        return findings.PROOF_REOPENED, findings.MADE_AXIOM
+    return findings.LOSSES
+
+
+def _from_strings(path: str, change: FileChange, result: Source | str | None) -> list[Revision]:
+    if isinstance(result, Source) and not (might_have_hole(result.code) or "axiom" in result.code):
+        return []  # Whatever the strings hold has landed in a comment or a literal.
+    return [
+        Revision(path, _STAND_IN + it.old, _STAND_IN + it.new)
+        for it in change.replacements
+        if it.old
+    ]

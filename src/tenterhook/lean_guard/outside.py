@@ -1,0 +1,70 @@
+"""The guard's answer to changes that pass no editing tool, above all those of shell commands."""
+
+from __future__ import annotations
+
+from tenterhook.base import files, paths
+from tenterhook.base.patterns import Pattern
+from tenterhook.core.actions import HIGH, TellModel
+from tenterhook.core.state import StateError
+from tenterhook.lean_guard import grants, watch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.core.actions import Actions
+    from tenterhook.core.context import Context
+
+_WORD = Pattern(r"""[^\s'"<>|;&()=]++""")
+_GIT = Pattern(
+    r"\bgit\s(?:[^\n;&|]{0,200}?\s)?(?:checkout|switch|restore|reset|pull|merge|rebase|stash|cherry-pick|revert)\b"
+)
+_MOST_NAMED = 20
+
+
+def files_named(command: str, context: Context) -> list[str]:
+    """Return the Lean files that a command names and the agent may read, as with `cat`."""
+    words = [word for word in dict.fromkeys(_WORD.findall(command)) if word.endswith(".lean")]
+    named = [paths.resolve(paths.join(context.session.cwd, word)) for word in words[:_MOST_NAMED]]
+    known = context.state(watch.Watched).stamps
+    return [
+        path
+        for path in named
+        if path not in known
+        and files.is_file(path)
+        and context.host.may_read(path, context.project)
+    ]
+
+
+def check(found: list[str], exempt: list[str], context: Context, command: str = "") -> Actions:
+    """Bring files' copies up to date and say what they lost, through a `command` if given."""
+    versions = []
+    for path in found:
+        if grants.path_matches(exempt, path, context.project):
+            continue
+        try:
+            if (pair := watch.refresh(path, context, compare=True)) and pair[0] != pair[1]:
+                versions.append((path, *pair))
+        except StateError:
+            break
+        except OSError as error:
+            unchecked = f"tenterhook: lean-validator could not check a file: {error}."
+            yield TellModel(text=unchecked, priority=HIGH)
+    if versions:
+        yield from _report(versions, command, context)
+
+
+def _report(versions: list[tuple[str, str, str]], command: str, context: Context) -> Actions:
+    from tenterhook.lean.revision import Revision
+    from tenterhook.lean_guard import false_lemma_notices, messages
+    from tenterhook.lean_guard.review import Review
+
+    revisions = [Revision(*version) for version in versions]
+    review = Review(revisions, context)
+    if command:
+        yield from review.warn("This shell command changed Lean files.\n", messages.BY_SHELL)
+        # What git brings in was written earlier, or by someone else.
+        review.remember(as_attempts=not _GIT.search(command))
+        yield from false_lemma_notices.notices([it.after for it in revisions], context)
+    else:
+        lead = "Lean files have changed since you last saw them.\n"
+        yield from review.warn(lead, messages.BY_OTHERS, doubts=False)
+        review.remember(by_agent=False)
