@@ -48,6 +48,7 @@ def test_the_link_needs_no_subcommand(program, mdsel):
     assert linked.run("guide.md").stdout == linked.run("index", "guide.md").stdout == INDEX
     assert linked.run("guide.md", "Install").stdout == lines(11, 30)
     assert linked.run("h1.0", "NOTES").stdout == "# Plain\n"
+    assert linked.run("--version").stdout == program.run("--version").stdout
 
 
 def test_a_title_or_a_file_that_looks_like_something_else(program, mdsel):

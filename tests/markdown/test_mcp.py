@@ -113,6 +113,7 @@ def test_bad_arguments_are_tool_errors(program):
         ({"files": [1]}, '"files" must be'),
         ({"files": ["a.md"] * 201}, "at most 200"),
         ({"files": ["a\0.md"]}, "!FILE_NOT_FOUND"),
+        ({"files": ["\ud83d.md"]}, "!FILE_NOT_FOUND"),
         ({"files": ["gone.md"]}, "!FILE_NOT_FOUND"),
         ({"files": ["a.md"], "selector": 2}, '"selector" must be'),
         ({"files": ["a.md"], "selector": "h9"}, "!INVALID_SELECTOR"),
@@ -129,7 +130,9 @@ def test_only_regular_markdown_files_are_opened(program):
     (program.project / "alias").symlink_to(program.write("REAL.MARKDOWN", "# Fine\n"))
     (program.project / "folder.md").mkdir()
     os.mkfifo(program.project / "pipe.md")
-    names = [".env", "link.md", "folder.md", "pipe.md", "alias"]
+    (program.project / "door").symlink_to(program.write("inner/room/file").parent)
+    program.write("inner/plan.md", "# secret\n")
+    names = [".env", "link.md", "folder.md", "pipe.md", "door/../plan.md", "alias"]
     *refused, allowed = call(program, *({"selector": "*", "files": [it]} for it in names))
     assert allowed == ("* (L1-1, 2w):\n# Fine\n", False)
     for text, failed in refused:

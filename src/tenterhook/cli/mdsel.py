@@ -6,6 +6,7 @@ import argparse
 import sys
 from typing import TYPE_CHECKING, NoReturn
 
+from tenterhook import __version__
 from tenterhook.base import files, paths
 from tenterhook.cli import output
 from tenterhook.markdown import as_json, as_text, selection, sources
@@ -33,7 +34,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "       %(prog)s [SELECTOR...] FILE... [--lines] [--json]"
     )
     # The rest is taken whole and parsed again in `run`, so that flags may stand between words.
-    parser.add_argument("words", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
+    # Its choices are not enforced; they feed completion.
+    parser.add_argument(
+        "words", nargs=argparse.REMAINDER, choices=("index", "select"), help=argparse.SUPPRESS
+    )
+    parser.add_argument("--version", action="version", version=f"tenterhook {__version__}")
     parser.add_argument("--lines", action="store_true", help="add line ranges and word counts")
     output.add_json_flag(parser)
     parser.set_defaults(parser=parser)

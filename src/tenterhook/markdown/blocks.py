@@ -28,6 +28,7 @@ _KINDS = {
 }
 _INLINE_MARKS = frozenset("*_`[<&\\~")
 _DEEPEST = 32
+_FREE_LOOKAHEAD, _LOOKS_PER_LINE = 100_000, 4
 _LONGEST_DEFINITION = 100
 _LONGEST_TITLE = 500
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
@@ -122,7 +123,7 @@ def _meter_quote(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """Refuse a text in which quote after quote looks ahead over the same lines."""
     state.env["scanned"] += max(1, line - state.env["reached"])
     state.env["reached"] = line
-    if state.env["scanned"] > 100_000 + _DEEPEST * len(state.bMarks):
+    if state.env["scanned"] > _FREE_LOOKAHEAD + _LOOKS_PER_LINE * len(state.bMarks):
         message = f"too many quotes run together near line {line + 1}; put blank lines between them"
         raise MarkdownError(PARSE_ERROR, message)
     return False

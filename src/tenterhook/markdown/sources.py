@@ -49,7 +49,7 @@ def in_namespace(documents: list[Document], namespace: str) -> list[Document]:
 
 
 def _absolute(name: str) -> str:
-    return paths.join(system.working_folder(), system.expand_home(name))
+    return paths.join(system.working_folder(), name)
 
 
 def _read(path: str) -> str:

@@ -64,7 +64,11 @@ class MarkdownTools:
             is_link = paths.suffix(path) in sources.EXTENSIONS
             what = "a link to a file that is not Markdown" if is_link else "not a Markdown file"
             raise MarkdownError(PROCESSING_ERROR, f"{what} ({' '.join(sources.EXTENSIONS)})")
-        if not all(map(self._may_read, {paths.normalize(path), resolved})):
+        written = paths.normalize(path)
+        # A host that checks the call itself drops `link/..`, and so would judge another file.
+        if paths.resolve(written) != resolved:
+            raise MarkdownError(PROCESSING_ERROR, "`..` follows a link; give the path without it")
+        if not all(map(self._may_read, {written, resolved})):
             raise MarkdownError(PROCESSING_ERROR, "the host's permission rules restrict this file")
 
     def _report(self, problems: list[MarkdownError]) -> str:

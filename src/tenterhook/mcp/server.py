@@ -51,8 +51,8 @@ class Server:
 
     def _answer_line(self, line: bytes) -> object:
         try:
-            message = jsonio.loads(line.decode("utf-8", "replace").lstrip("\ufeff"))
-        except ValueError as error:
+            message = _parse(line.decode("utf-8", "replace").lstrip("\ufeff"))
+        except (ValueError, RecursionError) as error:
             return _error(None, _PARSE_ERROR, f"not JSON: {error}")
         if message and isinstance(message, list):
             return [reply for reply in map(self._answer, message) if reply]
@@ -90,6 +90,17 @@ class Server:
             "capabilities": {"tools": {}},
             "serverInfo": self._identity,
         }
+
+
+def _parse(text: str) -> object:
+    try:
+        return jsonio.loads(text)
+    except ValueError:
+        import json
+
+        # JavaScript writes lone surrogates, and its client would wait for ever for its id.
+        mended = json.dumps(json.loads(text), ensure_ascii=False).encode("utf-8", "replace")
+        return jsonio.loads(mended)
 
 
 def _call(tool: Tool, arguments: JsonObject) -> JsonObject:
