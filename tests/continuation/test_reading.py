@@ -1,0 +1,142 @@
+"""Reading loop arguments, replies and failures."""
+
+import shlex
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tenterhook.core import events
+from tenterhook.core.continuation import failures, loop_request, replies
+
+
+def parse(arguments):
+    request = loop_request.parse(arguments, 100, "DONE")
+    return request.task, request.max_iterations, request.promise, request.verify
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ("fix it", ("fix it", 100, "DONE", "")),
+        ('"fix it" --max-iterations=5', ("fix it", 5, "DONE", "")),
+        ("--max-iterations 5 don't break\n  it's API", ("don't break\n  it's API", 5, "DONE", "")),
+        ("fix --completion-promise 'ALL  OK' it", ("fix it", 100, "ALL OK", "")),
+        ('x --verify="pytest -k \\"a b\\""', ("x", 100, "DONE", 'pytest -k "a b"')),
+        ("add --force and --verify-only", ("add --force and --verify-only", 100, "DONE", "")),
+        ("document `x --verify y`", ("document `x --verify y`", 100, "DONE", "")),
+        ("'add a --verify flag' --max-iterations 2", ("add a --verify flag", 2, "DONE", "")),
+        ('"a" and "b"', ('"a" and "b"', 100, "DONE", "")),
+        ('a 5" disk --max-iterations 3', ('a 5" disk', 3, "DONE", "")),
+    ],
+)
+def test_loop_arguments(arguments, expected):
+    assert parse(arguments) == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("--max-iterations 5", "task is missing"),
+        ("x --max-iterations", "needs a value"),
+        ("x --verify --max-iterations 5", "--verify needs a value"),
+        ("x --completion-promise=''", "needs a value"),
+        ("x --max-iteration 5", "did you mean --max-iterations"),
+        ('x --verify "make test', "not closed"),
+        ("x --completion-promise <b>", "plain words"),
+        *[(f"x --max-iterations {it}", "from 1 to 1000") for it in (0, -1, 1001, 2.5, "²", "ten")],
+    ],
+)
+def test_bad_loop_arguments(arguments, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        parse(arguments)
+
+
+WORDS = st.text("abc é.,!\n", min_size=1).map(str.strip).filter(bool)
+
+
+@given(WORDS, st.integers(1, 1000), WORDS)
+def test_what_was_written_is_read_back(task, count, verify):
+    written = f"{task} --verify {shlex.quote(verify)} --max-iterations={count}"
+    assert parse(written) == (task, count, "DONE", verify)
+
+
+@given(st.lists(st.sampled_from([*"\"'`=\\ \n?-x", "--verify", "```", "<promise>"])).map("".join))
+def test_any_text_gets_an_answer(words):
+    assert replies.turns_to_user(words) in (True, False)
+    assert not replies.makes_promise(words, "DONE")
+    try:
+        assert parse(words)[0]
+    except ValueError as error:
+        assert str(error)
+
+
+@pytest.mark.parametrize(
+    ("reply", "promised"),
+    [
+        ("<promise>DONE</promise>", True),
+        ("Ran `make`.\n<PROMISE> done\n</Promise> Bye.", True),
+        ("```sh\nmake\n```\n<promise>DONE</promise>", True),
+        ("```make``` passes.\n<promise>DONE</promise>", True),
+        ("DONE", False),
+        ("<promise>NOT DONE</promise>", False),
+        ("<promise>DONE", False),
+        ("I will print `<promise>DONE</promise>` later.", False),
+        ("```\n<promise>DONE</promise>\n```", False),
+        ("~~~xml\r\n<promise>DONE</promise>", False),
+    ],
+)
+def test_promises(reply, promised):
+    assert replies.makes_promise(reply, "DONE") == promised
+
+
+@pytest.mark.parametrize(
+    ("reply", "turns"),
+    [
+        ("Which one do you want?", True),
+        ("**Shall I delete it?** It is unused.", True),
+        ("どちらにしますか？教えてください", True),
+        ("Which store?\n\n1. SQLite\n2. Postgres", True),
+        ("Which store?\n- SQLite\n- Postgres\n\nI lean to the first.", True),
+        ("The rest needs your credentials.", True),
+        ("This has to be tested manually on a phone.", True),
+        ("I'm blocked on the API key.", True),
+        ("", False),
+        ("Step one is finished.", False),
+        ("Why did it fail?\n\nA typo, now fixed.", False),
+        ("It now calls /items?page=2", False),
+        ("It is now `a ? b : c`", False),
+        ("Done:\n- the parser\n- the tests", False),
+        ("We are no longer blocked on the build.", False),
+    ],
+)
+def test_turning_to_the_user(reply, turns):
+    assert replies.turns_to_user(reply) == turns
+
+
+@pytest.mark.parametrize(
+    ("status", "message", "kind", "limit"),
+    [
+        (400, "Your credit balance is too low", failures.BILLING, 0),
+        (429, "insufficient_quota", failures.BILLING, 0),
+        (403, "", failures.AUTHENTICATION, 0),
+        (
+            400,
+            "Expected `thinking`, found `tool_use` before tool_result",
+            failures.THINKING_ORDER,
+            0,
+        ),
+        (400, "thinking must be the first block; it is too long", failures.THINKING_ORDER, 0),
+        (400, "`tool_use` ids were found without `tool_result`", failures.DANGLING_CALL, 0),
+        (400, "prompt is too long: 210000 tokens > 200000 maximum", failures.OVERFLOW, 200_000),
+        (400, "This model's maximum context length is 8192 tokens", failures.OVERFLOW, 8192),
+        (429, "too many tokens per minute", failures.RATE_LIMIT, 0),
+        (0, "Overloaded", failures.OVERLOAD, 0),
+        (503, "", failures.OVERLOAD, 0),
+        (400, "max_tokens is too large", failures.OTHER, 0),
+    ],
+)
+def test_failures(status, message, kind, limit):
+    session = events.Session(cwd="/")
+    event = events.ApiFailure(kind="api_failure", session=session, message=message, status=status)
+    assert (failures.classify(event), failures.stated_limit(event)) == (kind, limit)

@@ -1,0 +1,88 @@
+import pytest
+
+from tests.support import flow
+from tests.support.flow import SERVER, SUBAGENT, configure, failure, notice, stop, write_todos
+
+ONLY = "session-notification"
+WAITING = "project: The agent is waiting for you"
+
+
+def idle(program):
+    return program.send("Notification", notification_type="idle_prompt")
+
+
+CASES = {
+    "stop": ("Stop", {}, "is waiting for you"),
+    "subagent runs": ("Stop", {"background_tasks": [SUBAGENT]}, ""),
+    "subagent stops": ("SubagentStop", {"agent_id": "a1", "agent_type": "Explore"}, ""),
+    "permission": ("Notification", {"notification_type": "permission_prompt"}, "your permission"),
+    "question": ("Notification", {"notification_type": "elicitation_dialog"}, "a question"),
+    "other notice": ("Notification", {"notification_type": "auth_success"}, ""),
+    "bad key": ("StopFailure", failure("401"), "stopped after an authentication failure"),
+    "will be resumed": ("StopFailure", failure("429"), ""),
+    "compactor fails": ("StopFailure", failure("prompt-too-long-in-compactor"), ""),
+}
+
+
+@pytest.mark.parametrize(("event", "fields", "words"), CASES.values(), ids=CASES)
+def test_table(program, event, fields, words):
+    answer = program.send(event, **fields)
+    assert words in notice(answer) and answer.silent == (not words)
+
+
+def test_once_per_wait(program):
+    assert notice(stop(program)) == WAITING
+    assert idle(program).silent
+    assert notice(stop(program)) == WAITING
+
+
+def test_subagents_hold_the_idle_notice_and_a_command_holds_one_stop(program):
+    assert stop(program, running=[SUBAGENT]).silent and idle(program).silent
+    assert stop(program, running=[SERVER]).silent
+    assert notice(idle(program)) == notice(stop(program, running=[SERVER])) == WAITING
+
+
+def test_only_when_idle(program):
+    configure(program, ONLY, every_turn=False)
+    assert stop(program).silent
+    assert notice(idle(program)) == WAITING and idle(program).silent
+
+
+def test_quiet_while_a_hook_continues_but_not_when_it_gives_up(program):
+    program.only += ",todo-continuation-enforcer"
+    write_todos(program, "pending")
+    assert [notice(stop(program)) for _ in range(4)] == ["", "", "", WAITING]
+
+
+def test_a_failure_that_recovery_will_not_resume(program):
+    disabled = {"TENTERHOOK_DISABLED": "session-recovery"}
+    assert "rate limit" in notice(program.send("StopFailure", env=disabled, **failure("429")))
+
+
+def test_agrees_with_a_recovery_that_runs_beside_it(program):
+    configure(program, "session-recovery", first_delay_seconds=60, max_attempts=1)
+    program.only = "session-recovery"
+    waiting = flow.send_in_background(program, "StopFailure", **failure("429"))
+    flow.wait_for(program.log)
+    program.only = ONLY
+    assert program.send("StopFailure", **failure("429")).silent
+    program.only = f"session-recovery,{ONLY}"
+    program.prompt(flow.MACHINE_TURN)
+    waiting.communicate(timeout=30)
+    assert "rate limit" in notice(program.send("StopFailure", **failure("429")))
+
+
+@pytest.mark.parametrize(("name", "method"), [("notify-send", "desktop"), ("osascript", "both")])
+def test_the_desktop_gets_text_as_arguments(program, name, method):
+    configure(program, ONLY, method=method)
+    folder, arguments = flow.fake_notifier(program, name)
+    project = program.write('-e "$(id)"/a').parent
+    answer = stop(program, cwd=project, env={"PATH": folder, "CLAUDE_PROJECT_DIR": project})
+    assert answer.silent == (method == "desktop")
+    flow.wait_for(arguments.exists)
+    assert arguments.read_text().endswith('\0--\0-e "$(id)"\0The agent is waiting for you\0')
+
+
+def test_with_no_notifier_the_terminal_is_used(program):
+    configure(program, ONLY, method="desktop")
+    assert notice(stop(program, env={"PATH": program.home})) == WAITING
