@@ -5,7 +5,7 @@ from __future__ import annotations
 import posix
 import time
 
-from tenterhook.base import files, paths, system, text
+from tenterhook.base import files, paths, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ HOOK_SECONDS = 0.8
 _LONGEST_VALUE = 16 << 20
 _LARGEST_COPY = 256 << 20
 _JOURNAL_MAGIC = b"\xd9\xd5\x05\xf9\x20\xa1\x63\xd7"
-_FAILURES = (_sqlite3.Error, MemoryError, OverflowError, ValueError)
+FAILURES = (_sqlite3.Error, MemoryError, OverflowError, ValueError)
 _CONDITIONS = {
     _sqlite3.SQLITE_BUSY: "is locked by another program",
     _sqlite3.SQLITE_LOCKED: "is locked by another program",
@@ -61,7 +61,7 @@ class Database:
             connection = _sqlite3.connect(
                 f"file://{escaped}?{parameters}", self._seconds / 2, isolation_level=None, uri=True
             )
-        except _FAILURES as error:
+        except FAILURES as error:
             raise self._explain(error) from None
         connection.text_factory = _decode
         connection.setlimit(_sqlite3.SQLITE_LIMIT_ATTACHED, 0)
@@ -76,9 +76,11 @@ class Database:
 
     def rows(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
         """Run one statement and return its rows as tuples."""
+        if time.monotonic() > self._end:
+            raise DatabaseError(self.path, _CONDITIONS[_sqlite3.SQLITE_INTERRUPT])
         try:
             return self._connection.execute(statement, values).fetchall()
-        except _FAILURES as error:
+        except FAILURES as error:
             raise self._explain(error) from None
 
     def records(
@@ -89,6 +91,10 @@ class Database:
             return []
         found = self.rows(f"SELECT {', '.join(names)} FROM {source} {rest}", values)
         return [dict(zip(names, map(_plain, row), strict=True)) for row in found]
+
+    def count(self, table: str) -> int:
+        """Return the number of rows in a table, which may be missing."""
+        return int(self.rows(f"SELECT count(*) FROM {table}")[0][0]) if self.columns(table) else 0
 
     def columns(self, table: str) -> list[str]:
         """Return a table's stored columns, or none when there is no such table."""
@@ -116,7 +122,7 @@ class Reader(Database):
 
     def __init__(self, path: str, seconds: float = HOOK_SECONDS) -> None:
         super().__init__(path, seconds)
-        self._file = _checked(path)
+        self._file = safe_to_open(path)
         self._scratch = ""
         self._open()
 
@@ -149,11 +155,8 @@ class Reader(Database):
 
     def _overtaken(self) -> bool:
         """Tell whether a writer has changed a file that is being read without a lock."""
-        if self._unlocked_since is None or self._unlocked_since == _version(self._file):
-            return False
-        if time.monotonic() > self._end:
-            raise DatabaseError(self.path, _CONDITIONS[_sqlite3.SQLITE_BUSY])
-        return True
+        changed = bool(self._unlocked_since) and self._unlocked_since != _version(self._file)
+        return changed and time.monotonic() < self._end
 
     def _needs_recovery(self, error: DatabaseError) -> bool:
         return (
@@ -176,7 +179,7 @@ class Reader(Database):
         except OSError as error:
             raise DatabaseError(self.path, f"holds an unfinished write ({error})") from None
         self._unlocked_since = None
-        self._connect(_checked(f"{self._scratch}/copy"), "mode=rw")
+        self._connect(safe_to_open(f"{self._scratch}/copy"), "mode=rw")
 
     def __exit__(self, *_: object) -> None:
         super().__exit__()
@@ -186,97 +189,21 @@ class Reader(Database):
             posix.rmdir(self._scratch)
 
 
-class Writer(Database):
-    """An existing database. The `with` block is one transaction, kept only if it ends well."""
-
-    def __init__(self, path: str, seconds: float) -> None:
-        super().__init__(path, seconds)
-        self._connect(_checked(path), "mode=rw")
-
-    def __enter__(self) -> Self:
-        self.rows("BEGIN IMMEDIATE")
-        return self
-
-    def __exit__(self, *failure: object) -> None:
-        try:
-            if failure[0] is None:
-                self.rows("COMMIT")
-        finally:
-            super().__exit__()
-
-    def insert(self, table: str, values: dict[str, object]) -> int:
-        """Add a row with those of the values that the table has columns for, and return its id."""
-        present = self.columns(table)
-        kept = {name: it for name, it in values.items() if name in present and it is not None}
-        marks = ", ".join("?" * len(kept))
-        # OR ABORT overrides a table's own ON CONFLICT REPLACE, which would delete a row.
-        self.rows(
-            f"INSERT OR ABORT INTO {table} ({', '.join(kept)}) VALUES ({marks})", [*kept.values()]
-        )
-        return int(self.rows("SELECT last_insert_rowid()")[0][0])
-
-
-class _Draft(Database):
-    """A database in memory, which reaches the disk only when it is whole."""
-
-    def image(self, script: str) -> bytes:
-        """Run a script, which can touch no file, and return the database that it makes."""
-        self._connect("/draft", "mode=memory")
-        with self:
-            try:
-                self._connection.executescript(script)
-                self._connection.commit()
-                return self._connection.serialize()
-            except _FAILURES as error:
-                detail = text.one_line(str(error), 120)
-                raise DatabaseError(
-                    self.path, f"cannot be made from its schema ({detail})"
-                ) from None
-
-
-def create(path: str, script: str, seconds: float = HOOK_SECONDS) -> None:
-    """Make a database from a script, whole or not at all. One that is there by then is kept."""
-    image = _Draft(path, seconds).image(script)
-    target = paths.resolve(path)
-    temporary = f"{target}.{posix.getpid()}.tmp"
-    try:
-        files.make_folders(paths.parent(target), 0o777)
-        files.remove(temporary)
-        descriptor = posix.open(temporary, posix.O_WRONLY | posix.O_CREAT | posix.O_EXCL, 0o666)
-        try:
-            system.write_all(descriptor, image)
-            posix.fsync(descriptor)
-        finally:
-            posix.close(descriptor)
-        _publish(temporary, target)
-    except OSError as error:
-        raise DatabaseError(path, f"cannot be created ({error.strerror})") from None
-    finally:
-        files.remove(temporary)
-
-
-def _publish(temporary: str, target: str) -> None:
-    try:
-        posix.link(temporary, target)
-    except OSError:
-        # Either another process was first, or this file system has no hard links.
-        if not files.status(target):
-            posix.rename(temporary, target)
-
-
-def _checked(path: str) -> str:
+def safe_to_open(path: str) -> str:
     """Return the file that a path leads to, unless opening it could hang or reach other files."""
     file = paths.resolve(path)
     if not files.is_file(file):
         raise DatabaseError(path, "is no regular file" if files.status(file) else "does not exist")
     for suffix in ("-journal", "-wal", "-shm"):
-        found = files.status(file + suffix)
-        if found and found.st_mode & 0o170000 != 0o100000:
+        try:
+            found = posix.lstat(file + suffix)
+        except OSError:
+            continue
+        if found.st_mode & 0o170000 != 0o100000:
             raise DatabaseError(path, f"cannot be used (its {suffix} file is no regular file)")
         # Such a journal names another file, which SQLite would delete after rolling it back.
         if (
-            found
-            and suffix == "-journal"
+            suffix == "-journal"
             and _read_part(file + suffix, found.st_size - 8, 8) == _JOURNAL_MAGIC
         ):
             raise DatabaseError(path, "cannot be used (its journal spans other databases)")

@@ -8,7 +8,7 @@ fetch, recent proofs, the top near-miss, the newest finding and what to do next.
 
 from __future__ import annotations
 
-from tenterhook.base import native, paths
+from tenterhook.base import files, native, paths, text
 from tenterhook.core.actions import HIGH, SetVariables, TellModel, TellUser
 from tenterhook.core.fields import INSIDE_PROJECT, Text
 from tenterhook.forge import locations
@@ -43,8 +43,8 @@ def on_session_start(event: Event, options: Options, context: Context) -> Action
         return
     from tenterhook.forge import briefing
 
-    text, problems = briefing.prepare(databases, context.now, create=not context.dry_run)
-    yield TellModel(text=text, priority=HIGH)
+    summary, problems = briefing.prepare(databases, context.now, create=not context.dry_run)
+    yield TellModel(text=summary, priority=HIGH)
     for problem in problems:
         yield TellUser(text=f"tenterhook: {problem}.", once=problem)
 
@@ -57,11 +57,24 @@ def on_shell_setup(event: Event, options: Options, context: Context) -> Actions:
     ):
         variables = {
             locations.KNOWLEDGE_VARIABLE: databases.knowledge.path,
-            locations.PROJECT_VARIABLE: context.project,
+            locations.PROJECT_VARIABLE: context.host.project_folder() or context.project,
         }
-        plugin = context.host.plugin_folder()
-        folder = f"{plugin}/scripts" if plugin else paths.parent(native.own_command()[0])
-        yield SetVariables(variables=variables, add_to_path=folder)
+        yield SetVariables(variables=variables, add_to_path=_folder_of_mk(context))
+
+
+def _folder_of_mk(context: Context) -> str:
+    if plugin := context.host.plugin_folder():
+        return f"{plugin}/scripts"
+    command = native.own_command()
+    folder = paths.parent(command[0])
+    if files.is_file(f"{folder}/mk") or not context.folder() or context.dry_run:
+        return folder
+    # The program was put somewhere without its links, so the session gets an `mk` of its own.
+    script = f'#!/bin/sh\nexec {" ".join(map(text.shell_quote, command))} mk "$@"\n'
+    files.write_atomically(
+        f"{context.folder()}/bin/mk", script.encode("utf-8", "surrogateescape"), 0o700
+    )
+    return f"{context.folder()}/bin:{folder}"
 
 
 def _databases(options: Options, context: Context) -> locations.Databases:

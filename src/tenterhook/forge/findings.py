@@ -1,0 +1,162 @@
+"""Questions put to the two databases. Whatever the user types stays text."""
+
+from __future__ import annotations
+
+from tenterhook.forge import jobs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from tenterhook.base.sqlite import Database
+
+    Row = dict[str, Any]
+
+FINDING = (
+    *("id", "finding_type", "title", "description", "domain_id", "problem_id", "source_file"),
+    *("theorem_name", "theorem_statement", "proof_technique", "counterexample", "why_failed"),
+    *("avoid_pattern", "confidence", "tags", "created_at"),
+)
+FALSE_LEMMA = (
+    *("lemma_name", "false_statement", "why_false", "counterexample", "correct_approach"),
+    *("avoid_pattern", "evidence_level", "frontier_id", "created_at"),
+)
+_PROBLEM = ("id", "name", "domain_id", "status", "statement", "best_result")
+_STRATEGY = (
+    "problem_id",
+    "problem_name",
+    "domain_id",
+    "approach_name",
+    "outcome",
+    "attempts",
+    "learned",
+)
+_SEARCHED = (
+    *("title", "description", "problem_id", "theorem_name", "theorem_statement"),
+    *("proof_technique", "tags", "why_failed"),
+)
+_MOST_WORDS = 64
+# BM25 weights for the columns above: a word in a title or a name counts for more.
+_RANK = "bm25(findings_fts, 4, 1, 0, 4, 1, 2, 2, 1)"
+
+
+def _holds(columns: Sequence[str]) -> str:
+    """Return the condition that one of the columns holds the first parameter, in any case."""
+    return "(" + " OR ".join(f"instr(lower({name}), lower(?1))" for name in columns) + ")"
+
+
+def search(knowledge: Database, query: str, domain: str) -> list[Row]:
+    """Return the findings with every word, else with the text itself, else with any word."""
+    if not query.strip():
+        return []
+    words = query.split()[:_MOST_WORDS]
+    in_domain = "?2 IN ('', domain_id)"
+
+    def ranked(operator: str) -> list[Row]:
+        if not knowledge.rows("SELECT 1 FROM sqlite_master WHERE name = 'findings_fts'"):
+            return []
+        hits = (
+            f"SELECT rowid AS hit, {_RANK} AS score FROM findings_fts WHERE findings_fts MATCH ?1"
+        )
+        rest = f"JOIN ({hits}) ON hit = id WHERE {in_domain} ORDER BY score, id DESC"
+        return knowledge.records(
+            FINDING, "findings", rest, (operator.join(map(_phrase, words)), domain)
+        )
+
+    # The index holds no symbols, parts of words or problem ids.
+    literal = f"WHERE {_holds(_SEARCHED)} AND {in_domain} ORDER BY id DESC"
+    return (
+        ranked(" ")
+        or knowledge.records(FINDING, "findings", literal, (query.strip(), domain))
+        or ranked(" OR ")
+    )
+
+
+def _phrase(word: str) -> str:
+    return '"' + word.replace('"', '""') + ('"*' if word.endswith("*") else '"')
+
+
+def domains(knowledge: Database) -> list[str]:
+    """Return every domain that is declared or in use."""
+    rows = knowledge.records(("id",), "domains")
+    rows += knowledge.records(("domain_id",), "findings", "GROUP BY 1")
+    return sorted({str(value) for row in rows for value in row.values() if value})
+
+
+def failures(knowledge: Database, keyword: str) -> list[Row]:
+    """Return the findings about what is false or did not work, newest first."""
+    mentions = _holds(("title", "description", "why_failed", "problem_id"))
+    rest = f"WHERE finding_type IN ('failure', 'false_lemma') AND {mentions} ORDER BY id DESC"
+    return knowledge.records(FINDING, "findings", rest, (keyword,))
+
+
+def false_lemmas(tracking: Database, keyword: str) -> list[Row]:
+    """Return the false lemmas that mention a keyword, one of that very name first."""
+    mentions = _holds(("lemma_name", "false_statement", "why_false", "frontier_id"))
+    rest = (
+        f"WHERE {mentions} ORDER BY lemma_name = ?1 DESC, {_holds(['lemma_name'])} DESC, lemma_name"
+    )
+    return tracking.records(FALSE_LEMMA, "false_lemmas", rest, (keyword,))
+
+
+def about_problem(knowledge: Database, problem: str) -> dict[str, list[Row]]:
+    """Return the problems, findings and strategies that mention a problem, exact matches first."""
+
+    def mentioning(table: str, names: Sequence[str], key: str, other: str) -> list[Row]:
+        rest = f"WHERE {_holds((key, other))} ORDER BY {key} IS ?1 DESC"
+        return knowledge.records(names, table, rest, (problem,))
+
+    return {
+        "problems": mentioning("problems", _PROBLEM, "id", "name"),
+        "findings": mentioning("findings", FINDING, "problem_id", "title"),
+        "strategies": mentioning("strategies", _STRATEGY, "problem_id", "problem_name"),
+    }
+
+
+def jobs_for(tracking: Database, problem: str) -> list[Row]:
+    """Return the jobs that mention a problem, exact matches and then the newest first."""
+    order = f"problem_id IS ?1 DESC, {jobs.NEWEST_FIRST}"
+    rest = f"WHERE {_holds(('problem_id', 'filename'))} ORDER BY {order}"
+    return tracking.records(jobs.COLUMNS, "submissions", rest, (problem,))
+
+
+def techniques(knowledge: Database, domain: str) -> list[Row]:
+    """Return the techniques of verified findings and proven strategies, the most used first."""
+    uses = knowledge.records(
+        ("proof_technique", "problem_id", "domain_id", "confidence"),
+        "findings",
+        "WHERE confidence = 'verified' AND proof_technique > '' AND ?1 IN ('', domain_id)",
+        (domain,),
+    ) + knowledge.records(
+        ("approach_name", "problem_id", "domain_id", "outcome"),
+        "strategies",
+        "WHERE outcome = 'proven' AND approach_name > '' AND ?1 IN ('', domain_id)",
+        (domain,),
+    )
+    problems: dict[str, list[str]] = {}
+    for technique, problem, *_ in (use.values() for use in uses):
+        problems.setdefault(str(technique), []).append(str(problem or ""))
+    return [
+        {"technique": technique, "uses": len(used_on), "problems": sorted(set(used_on) - {""})}
+        for technique, used_on in sorted(problems.items(), key=lambda it: (-len(it[1]), it[0]))
+    ]
+
+
+def unfinished(tracking: Database, most_sorries: int, *, with_output: bool) -> list[Row]:
+    """Return the results that have a few sorries left, the nearest to done first."""
+    condition = f"sorry_count BETWEEN 1 AND {most_sorries} AND NOT {jobs.DISPROVEN}"
+    if with_output:
+        condition += " AND output_file > ''"
+    rest = f"WHERE {condition} ORDER BY sorry_count, proven_count DESC, {jobs.NEWEST_FIRST}"
+    return tracking.records(jobs.COLUMNS, "submissions", rest)
+
+
+def tally(database: Database, table: str, column: str) -> dict[str, int]:
+    """Return how many rows have each value of a column, the commonest first."""
+    if not (source := database.source(table, (column,))):
+        return {}
+    value = f"coalesce(CAST({column} AS TEXT), 'none')"
+    return dict(
+        database.rows(f"SELECT {value}, count(*) FROM {source} GROUP BY 1 ORDER BY 2 DESC, 1")
+    )

@@ -1,0 +1,32 @@
+"""Whether a project's databases can be read."""
+
+from __future__ import annotations
+
+from tenterhook.base import sqlite
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.forge.locations import Databases
+
+_SECONDS = 5
+
+
+def check(databases: Databases) -> list[tuple[bool, str]]:
+    """Return, for each database that exists, whether it is sound and a line that says so."""
+    verdicts = []
+    for location, tables in (
+        (databases.tracking, ("submissions", "false_lemmas")),
+        (databases.knowledge, ("findings",)),
+    ):
+        if not location.exists():
+            continue
+        try:
+            with sqlite.Reader(location.checked(), _SECONDS) as database:
+                counts = ", ".join(f"{table}: {database.count(table)}" for table in tables)
+                sound = database.rows("PRAGMA quick_check(1)") == [("ok",)]
+        except OSError as error:
+            verdicts.append((False, str(error)))
+        else:
+            condition = f"can be read ({counts})" if sound else "is corrupt"
+            verdicts.append((sound, f"{location.path} {condition}"))
+    return verdicts
