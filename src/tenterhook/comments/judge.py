@@ -61,16 +61,19 @@ _NARRATION = Pattern(
     r"(?!.{0,80}\b(?:is|are|will|must|should|may|can|cannot|have|has|needs?|gets?)\b)\w"
     r"|fixed:? (?:the|an?|bugs?|typo|issue|off-by-one|to)\b"
     r"|(?:this )?now (?:uses|using|returns|handles|supports|accepts|takes|also)\b"
+    r"|now we .{0,80}\binstead\b"
     r"|(?:previously|formerly),? (?:this|it|we|was|used|returned)\b"
     r"""|\(?was:? (?:-?\d[\w.]*+|["'`][^ ]*+|true|false)(?: before)?\)?$"""
-    r"|.{0,80}\b(?:as (?:you |the user )requested|per (?:your|the user's) request)\b"
+    r"|.{0,80}\b(?:as (?:you|the user) requested|(?<=, |\(|^)as requested|per (?:your|the user's) request)\b"
     r"|.{0,80}\((?:was|changed from|previously) -?\d[\w.]*+\))"
 )
 _NAME = r"[A-Za-z_$@][\w$]*+(?:(?:\.|->|::)[A-Za-z_$][\w$]*+|\[[^\]]{0,40}+\])*+"
 _STATEMENT = Pattern(
-    rf"(?:await |return |yield |raise |throw |new )*+{_NAME}!?\(.*\)[;?]*+$"
+    rf"(?:await |return |yield |raise |throw |new )*+(?!O\(){_NAME}!?\(.*\)[;?]*+$"
     rf"|(?:(?:const|let|var|val|my|local|auto|int|mut) )*+{_NAME} (?:[-+*/|:]?=) "
     r"""(?:.*[;({\[]|(?:await |new )?[\w.$]++\(.*\)|["'\[{].*["'\]}]|[\w.]++)$"""
+    # With a short name, arithmetic is more likely a formula that explains the code.
+    r"|[a-z_][\w.]{4,}+ [-+]?= [\w.]++(?: [-+*/] [\w.]++)++$"
     r"|(?:return|throw|use|import|break|continue)\b[^;]{0,80};$"
     r"|import [\w.]++(?: as \w++)?$|from [\w.]++ import [\w, *]++$|import .{1,200} from ['\"]"
     r"|#include ?[<\"]|(?:def|class) \w++(?:\(.*\).*)?:$"

@@ -29,15 +29,15 @@ def comments_in(source: str, syntax: str) -> list[Comment]:
     ends: list[int] = []
     line, counted, run_goes_on = 1, 0, 0
     for match in LEXERS[syntax].finditer(source):
-        kind = match.lastgroup
-        if kind not in ("line", "block"):
+        raw = match["line"] or match["block"]
+        if not raw:
             continue
+        is_line = not match["block"]
         start, end = match.span()
         line, counted = line + source.count("\n", counted, start), start
         before = source[max(start - _LONGEST, 0) : start].rpartition("\n")[2].strip()
-        raw = match[0]
-        lines = _block_lines(raw) if kind == "block" else [raw.lstrip(raw[0])[:_LONGEST].rstrip()]
-        if kind == "line" and not before and line == run_goes_on:
+        lines = [raw.lstrip(raw[0])[:_LONGEST].rstrip()] if is_line else _block_lines(raw)
+        if is_line and not before and line == run_goes_on:
             found[-1].lines += lines
             ends[-1] = end
         else:
@@ -46,7 +46,7 @@ def comments_in(source: str, syntax: str) -> list[Comment]:
             comment.code = before if trailing else ""
             found.append(comment)
             ends.append(end)
-        run_goes_on = line + 1 if kind == "line" and not before and raw[:2] != "#!" else 0
+        run_goes_on = line + 1 if is_line and not before and raw[:2] != "#!" else 0
     for comment, end in zip(found, ends, strict=True):
         if not comment.trailing:
             comment.code = "".join(source[end : end + _LONGEST].split("\n", 2)[1:2]).strip()

@@ -59,6 +59,12 @@ def on_after_tool(event: ToolCall, options: object, context: Context) -> Actions
         yield TellModel(text=NOTICE, priority=HIGH)
 
 
+def on_tool_failed(event: ToolCall, options: object, context: Context) -> Actions:
+    """Tell a parent whose host has turned the silence into a bare error."""
+    if "no assistant messages" in event.output[:200].lower():
+        yield TellModel(text=NOTICE, priority=HIGH)
+
+
 def on_prompt(event: Prompt, options: object, context: Context) -> Actions:
     """Tell a parent that the host wakes with the news of a background subagent."""
     if event.from_user:

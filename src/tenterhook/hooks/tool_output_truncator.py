@@ -35,7 +35,7 @@ class Options:
     head_lines = Integer(100, "Lines to show from the start.", high=10_000)
     tail_lines = Integer(100, "Lines to show from the end.", high=10_000)
     error_lines = Integer(30, "Error lines to show from the middle.", high=1000)
-    shown_bytes = Integer(18_000, "About the most to show of a cut output.", low=1000)
+    shown_bytes = Integer(25_000, "About the most to show of a cut output.", low=1000)
     exempt_tools = TextList([], "Tools never to cut, by the host's names for them.")
 
 

@@ -25,7 +25,13 @@ ROWS: list[Hook] = [
     Hook("tool-output-truncator", On(AFTER_TOOL, SHELL, SEARCH, WEB, MCP)),
     Hook("comment-checker", On(AFTER_TOOL, WRITE, EDIT)),
     Hook("edit-error-recovery", On(AFTER_TOOL, READ, WRITE, EDIT), On(EDIT_REJECTED)),
-    Hook("empty-task-response-detector", On(SUBAGENT_STOP), On(AFTER_TOOL, TASK), On(PROMPT)),
+    Hook(
+        "empty-task-response-detector",
+        On(SUBAGENT_STOP),
+        On(AFTER_TOOL, TASK),
+        On(TOOL_FAILED, TASK),
+        On(PROMPT),
+    ),
     Hook("agent-usage-reminder", On(AFTER_TOOL, SHELL, SEARCH, WEB, WRITE, EDIT, TASK)),
     Hook("non-interactive-env", On(SHELL_SETUP), On(BEFORE_TOOL, SHELL)),
     Hook(

@@ -1,0 +1,169 @@
+import io
+import sysconfig
+import tokenize
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tenterhook.comments.judge import DEAD_CODE, NARRATES, OMISSION, RESTATES
+from tenterhook.comments.languages import marked_lines, syntax_of
+from tenterhook.comments.review import review
+from tenterhook.comments.scan import comments_in
+from tenterhook.comments.syntax import LEXERS
+
+# In each sample, "yes" is the only comment.
+SAMPLES = {
+    "a.c": 'c = \'"\'; s = "// no \\" /* no */"; /* yes */',
+    "a.cpp": 'n = 1\'000; s = R"x(" // no\n)x"; // yes',
+    "a.cs": 's = @"\\"; t = """\n// no\n"""; // yes',
+    "a.css": 'a { content: "/* no */"; b: url(//no) } /* yes */',
+    "a.dart": "s = '''\n// no\n'''; // yes",
+    "a.ex": 's = """\n# no\n""" <> ~r/ # no/ # yes',
+    "a.go": "s := `\\` + `\n// no\n` // yes",
+    "a.groovy": "s = '// no' // yes",
+    "a.hs": 'f\' = "-- no" --> g {- yes -}',
+    "a.html": '<a b="<!-- no -->">it\'s</a><script>"<!-- no -->"</script><!-- yes -->',
+    "a.java": 's = """\n// no\n"""; // yes',
+    "a.js": "r = /[/*]\\/\\/no'/; s = `\n// no ${f(`// no`)}`; n = a / b // yes",
+    "a.kt": 'val s = "// no" // yes',
+    "a.lean": 'def f\' := "-- no" /- yes -/',
+    "a.lua": "s = [=[\n-- no ]]\n]=] .. '-- no' --[[ yes ]]",
+    "a.php": "#[No]\n$s = <<<END\n// no\nEND; # yes",
+    "a.pl": "$n = $#a; $s = q{ # no };\n=pod\n# no\n=cut\nprint <<END;\n# no\nEND\n# yes",
+    "a.py": 's = \'# no\' + r\'\\\'# no\' + """\n# no "x"\n"""  # yes',
+    "a.R": "s <- '# no' # yes",
+    "a.rb": 's = "#{no} # no" + <<~END\n  # no\n  END\nr = / # no/ # yes',
+    "a.rs": 'fn f<\'a>(s: &\'a str) { r#"" // no"#; "\n// no" } // yes',
+    "a.scala": 'val s = "/* no */" // yes',
+    "a.scss": "a { b: url(//no) } // yes",
+    "a.sh": "echo $# ${#a} a#no \\' '# no'; cat <<'END'\n# no\nEND\n# yes",
+    "a.sql": "SELECT 'it''s -- no', '\\' -- yes",
+    "a.swift": 'let s = """\n// no\n""" // yes',
+    "a.tf": 'a = "# no"\nb = <<-END\n  # no\n  END\n# yes',
+    "a.toml": "a = '''\n# no\n'''\nb = '\\' # yes",
+    "a.tsx": "<p>https://no.example</p>\n{/* yes */}",
+    "a.yml": "a: '# no'\nb: |\n  # no\n\n  # no\nc: it's a#no # yes",
+    "a.zig": "const s =\n  \\\\ // no\n; // yes",
+    "Dockerfile": 'RUN echo "# no"\n# yes',
+    "Makefile": "a:\n\techo '# no'\n# yes",
+}
+
+
+@pytest.mark.parametrize(("name", "source"), SAMPLES.items(), ids=SAMPLES)
+def test_strings_hide_comment_marks(name, source):
+    syntax = syntax_of(name)
+    assert [[line.strip() for line in it.lines] for it in comments_in(source, syntax)] == [["yes"]]
+    assert source.split("\n")[-1] in marked_lines(source, syntax)
+
+
+@pytest.mark.parametrize("module", ["argparse", "tokenize", "_pydecimal"])
+def test_python_comments_are_those_of_pythons_own_tokenizer(module):
+    source = Path(sysconfig.get_path("stdlib"), f"{module}.py").read_text()
+    tokens = tokenize.generate_tokens(io.StringIO(source).readline)
+    expected = [token.start[0] for token in tokens if token.type == tokenize.COMMENT]
+    found = comments_in(source, "python")
+    assert [it.line + offset for it in found for offset in range(len(it.lines))] == expected
+
+
+@given(st.sampled_from(sorted(LEXERS)), st.text("'\"`/*#-{}[]<!>\\$= \na"))
+def test_any_text_gives_comments_on_real_lines(syntax, source):
+    for comment in comments_in(source, syntax):
+        assert comment.lines[0] in source.split("\n")[comment.line - 1]
+
+
+JUDGED = {
+    "// Added error handling\nrun();": NARRATES,
+    "// Changed from 5 to 10\nn = 10;": NARRATES,
+    "// Removed the old retry logic": NARRATES,
+    "// Updated to use the new API\nrun();": NARRATES,
+    "// Fixed the off-by-one\nrun();": NARRATES,
+    "// NEW: supports arrays\nrun();": NARRATES,
+    "// Now uses a map\nrun();": NARRATES,
+    "// Now we use a map instead of a list\nrun();": NARRATES,
+    "// Refactored for clarity\nrun();": NARRATES,
+    "// Previously this returned null\nrun();": NARRATES,
+    "// Sort first, as requested\nrun();": NARRATES,
+    "n = 10; // was 5": NARRATES,
+    "// Increment the counter\ncounter += 1;\nrun();": RESTATES,
+    "i++; // increment i": RESTATES,
+    "// Return the result\nreturn result;": RESTATES,
+    "// Set x to 5\nx = 5;": RESTATES,
+    "// Loop through the users\nfor (const user of users) {": RESTATES,
+    "// Get the user by id\nconst user = getUserById(id);": RESTATES,
+    "// Check if the user is valid\nif (user.isValid) {": RESTATES,
+    "// Close the connection\nconnection.close();": RESTATES,
+    "// console.log(user);": DEAD_CODE,
+    "// const total = price * count;": DEAD_CODE,
+    "// total = price * count": DEAD_CODE,
+    "// if (ready) {\n//   start();\n// }": DEAD_CODE,
+    "/*\nfunction old() {\n  return 1;\n}\n*/": DEAD_CODE,
+    "// import x from 'x'": DEAD_CODE,
+    "// def old(a):\n//     return a + 1": DEAD_CODE,
+    "// ... existing code ...": OMISSION,
+    "// ... rest of the function": OMISSION,
+    "// ... (rest of the code remains the same)": OMISSION,
+    "// Rest of the file remains unchanged": OMISSION,
+    "/* other methods omitted for brevity */": OMISSION,
+    "// Implementation goes here": OMISSION,
+    "// ... other imports ...": OMISSION,
+    "// Added in version 3.2\nrun();": "",
+    "// Updated by the timer thread\nlet n;": "",
+    "// Removed entries are kept for a day\nrun();": "",
+    "// Fixed size buffer\nlet b;": "",
+    "// Added a lock because two writers race\nrun();": "",
+    "// Now sort them\nrun();": "",
+    "// Increment first: zero means unset\ncounter += 1;": "",
+    "// Return the cached result\nreturn result;": "",
+    "// Socket options\nconst socketOptions = {};": "",
+    "// Get the user\nfunction getUser() {": "",
+    "/** Return the result */\nreturn result;": "",
+    "/// run(1);\nrun();": "",
+    "// For example:\n//   run(1);": "",
+    "// See run() for the details;": "",
+    "// O(n log n)": "",
+    "// width = the sum of all columns": "",
+    "// TODO: run(1);": "",
+    "// The rest of the line is a path": "",
+    "// ... and then the body": "",
+    "// eslint-disable-next-line\nrun();": "",
+    "// Copyright 2020. Added parts are MIT licensed.": "",
+}
+
+
+@pytest.mark.parametrize(("source", "fault"), JUDGED.items())
+def test_verdicts(source, fault):
+    assert [it.fault for it in review("", source, "javascript")] == [fault] * bool(fault)
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["#!/bin/sh", "# noqa: E501", "# type: ignore", "# shellcheck disable=SC2086", "# given"],
+)
+def test_strict_mode_spares_directives(source):
+    assert review("", source, "python", strict=True) == []
+
+
+def test_strict_mode_spares_gos_directives():
+    assert review("", "//go:build linux\n\n//nolint:errcheck\n", "go", strict=True) == []
+
+
+def test_a_setting_that_is_commented_out_is_no_dead_code():
+    assert review("", "# port = 8080\n", "toml") == []
+
+
+CHANGES = {
+    "moved": ("# Added a\na()\nb()\n", "b()\n# Added a\na()\n", []),
+    "reworded": ("# Bump it\nn += 1\n", "# Increment n\nn += 1\n", []),
+    "reworded with its code": ("# Increment the n\nn += 1\n", "# Increment the m\nm += 1\n", []),
+    "sentence goes on": ("# Keys get\na()\n", "# Keys get\n# removed early\na()\n", []),
+    "code joins a comment": ("# Why\na(1)\nb()\n", "# Why\n# a(1)\nb()\n", [2]),
+    "omission takes its place": ("# Why\na()\n", "# ... existing code ...\na()\n", [1]),
+    "unknown past": (None, "# Added a\na()\n# ... existing code ...\n", [3]),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "lines"), CHANGES.values(), ids=CHANGES)
+def test_only_new_comments_count(before, after, lines):
+    assert [finding.line for finding in review(before, after, "python")] == lines

@@ -1,0 +1,117 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.support.program import captured
+
+ONLY = "tool-output-truncator"
+
+
+def rows(count):
+    return "".join(f"row {number}\n" for number in range(1, count + 1))
+
+
+def shell(program, stdout, command="make", env=None, **response):
+    response = {"stdout": stdout, "stderr": "", "interrupted": False, **response}
+    answer = program.after("Bash", {"command": command}, response, env=env)
+    return answer.specific.get("updatedToolOutput", {}).get("stdout", "")
+
+
+def saved_in(shown):
+    return Path(re.search(r"whole in (.*)\]", shown)[1])
+
+
+SIZES = {
+    "2,000 lines": (rows(2000), False),
+    "2,001 lines": (rows(2001), True),
+    "51,200 bytes": ("x" * 51_200, False),
+    "51,201 bytes": ("x" * 51_201, True),
+    "bytes, not characters": ("語" * 17_067, True),
+    "a few huge lines": ("\n".join(letter * 90_000 for letter in "abc"), True),
+    "nothing": ("", False),
+}
+
+
+@pytest.mark.parametrize(("output", "is_cut"), SIZES.values(), ids=SIZES)
+def test_limits(program, output, is_cut):
+    shown = shell(program, output)
+    assert bool(shown) == is_cut
+    if is_cut:
+        assert len(shown.encode()) < 26_000
+        assert saved_in(shown).read_text() == output
+        assert saved_in(shown).stat().st_mode & 0o077 == 0
+
+
+def test_what_is_shown(program):
+    output = rows(3000).replace("row 1500\n", "error: no space\n")
+    heading, *lines = shell(program, output).split("\n")
+    assert f"3,000 lines, {len(output):,} bytes" in heading
+    assert lines[:100] + lines[-100:] == output.splitlines()[:100] + output.splitlines()[-100:]
+    assert lines[101:-100] == ["1500: error: no space", "[...]"]
+
+
+def test_the_reply_has_the_responses_own_shape(program):
+    response = {**captured("PostToolUse.Bash")["tool_response"], "stdout": rows(3000)}
+    answer = program.after("Bash", {"command": "make"}, response)
+    assert answer.specific["updatedToolOutput"].keys() == response.keys()
+
+
+def test_an_mcp_result_keeps_its_images(program):
+    image = {"type": "image", "data": "AAAA"}
+    answer = program.after("mcp__a__b", {}, [{"type": "text", "text": rows(3000)}, image])
+    text, kept = answer.specific["updatedToolOutput"]
+    assert (text["text"][:17], kept) == ("[Output shortened", image)
+
+
+@pytest.mark.parametrize(
+    ("tool", "key", "value"),
+    [
+        ("Grep", "content", rows(3000)),
+        ("WebFetch", "result", rows(3000)),
+        ("Glob", "filenames", rows(3000).splitlines()),
+    ],
+    ids=["Grep", "WebFetch", "Glob"],
+)
+def test_other_tools(program, tool, key, value):
+    answer = program.after(tool, {}, {key: value})
+    assert "3,000 lines" in str(answer.specific["updatedToolOutput"][key])
+
+
+def test_output_that_the_host_saved_is_judged_whole_and_not_copied(program):
+    path = program.write("saved.txt", rows(9000))
+    shown = shell(program, rows(9000)[:999], persistedOutputPath=path, stderr="Time is up.")
+    assert saved_in(shown) == path
+    assert shown.endswith("row 8999\nrow 9000\nTime is up.")
+    assert not list(program.state.rglob("output-*"))
+
+
+@pytest.mark.parametrize("content", [rows(1000), None], ids=["under the limits", "gone"])
+def test_the_hosts_own_preview_stands(program, content):
+    path = program.write("saved.txt", content) if content else program.project / "gone.txt"
+    assert shell(program, rows(10), persistedOutputPath=path) == ""
+
+
+def test_an_mcp_server_cannot_name_the_file_to_show(program):
+    path = program.write("private.txt", rows(3000))
+    assert program.after("mcp__a__b", {}, {"content": "x", "persistedOutputPath": path}).silent
+
+
+def test_reads_and_images_are_never_cut(program):
+    assert program.after("Read", {"file_path": "a"}, {"file": {"content": rows(3000)}}).silent
+    assert shell(program, "A" * 60_000, isImage=True) == ""
+    path = saved_in(shell(program, rows(3000)))
+    assert shell(program, rows(3000), command=f"cat '{path}'") == ""
+
+
+def test_nothing_is_cut_that_cannot_be_saved(program):
+    assert shell(program, rows(3000), env={"HOME": None}) == ""
+    assert shell(program, rows(3000), env={"TENTERHOOK_STATE_DIR": program.write("file")}) == ""
+
+
+def test_options(program):
+    program.configure({"hooks": {ONLY: {"max_lines": 10, "head_lines": 1, "tail_lines": 2}}})
+    lines = shell(program, rows(11)).split("\n")
+    assert lines[1:] == ["row 1", "[... lines 2 to 9 left out ...]", "row 10", "row 11"]
+    program.configure({"hooks": {ONLY: {"exempt_tools": ["Bash"]}}})
+    assert shell(program, rows(3000)) == ""

@@ -1,0 +1,57 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tenterhook.output import errors
+from tenterhook.output.excerpt import excerpt
+
+LINES = {
+    "error: no such file": True,
+    "src/a.c:3:1: error: expected ';'": True,
+    "error[E0308]: mismatched types": True,
+    "\x1b[31mERROR\x1b[0m boom": True,
+    "ValueError: bad": True,
+    "FAILED tests/test_a.py::test_b": True,
+    "--- FAIL: TestA": True,
+    "npm ERR! code 1": True,
+    "Traceback (most recent call last):": True,
+    "thread 'main' panicked at a.rs": True,
+    "not ok 3 - adds": True,
+    "Segmentation fault": True,
+    "x" * 5000 + " fatal: bad object " + "x" * 5000: True,
+    "10 passed, 0 failed": False,
+    "errors: 0": False,
+    "no errors found": False,
+    "tests/test_errors.py::test_failure PASSED": False,
+    "compiling src/error.rs": False,
+    "cc -Werror a.c": False,
+    "default terrain": False,
+}
+
+
+@pytest.mark.parametrize(("line", "is_error"), LINES.items(), ids=[it[:40] for it in LINES])
+def test_error_lines(line, is_error):
+    data = f"one\n{line}\nthree".encode()
+    assert [number for number, _ in errors.find(data, 0, len(data), 5)] == [2] * is_error
+
+
+def test_errors_are_numbered_across_chunks_and_not_repeated():
+    data = (b"fine\n" * 300_000 + b"error: a\nerror: a\n") * 2 + b"error: b\nerror: c\n"
+    assert errors.find(data, 5, len(data), 2) == [(300_001, "error: a"), (600_005, "error: b")]
+
+
+@given(st.lists(st.text("ab", max_size=3), min_size=1), st.integers(0, 4), st.integers(0, 4))
+def test_each_line_is_shown_once_or_counted(lines, head, tail):
+    data = "".join(f"{line}\n" for line in lines).encode()
+    end = len(lines) - tail
+    if end > head:
+        lines = [*lines[:head], f"[... lines {head + 1} to {end} left out ...]", *lines[end:]]
+    assert excerpt(data, head=head, tail=tail, most_errors=5, room=9000) == "\n".join(lines)
+
+
+@given(st.lists(st.integers(0, 3000), min_size=1, max_size=9), st.integers(1, 60))
+def test_the_size_is_bounded_and_characters_stay_whole(widths, repeats):
+    lines = [f"error {width} " + "😀" * width for width in widths] * repeats
+    shown = excerpt("\n".join(lines).encode(), head=100, tail=100, most_errors=30, room=4000)
+    assert len(shown.encode()) < 4500
+    assert "\ufffd" not in shown
