@@ -1,0 +1,94 @@
+import json
+import shlex
+
+import pytest
+
+from tests.support import flow
+from tests.support.claude_host import fail, say, tool
+
+pytestmark = pytest.mark.host
+
+WORK = tool("Bash", command="true")
+DONE = say("<promise>DONE</promise>")
+TASKS = {"CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"}
+NO_RETRIES = {"CLAUDE_CODE_MAX_RETRIES": "0"}
+ADD_TASK = tool("TaskCreate", subject="Add tests", description="for the parser")
+RESUMED = "Carry on from where you were"
+
+
+def test_a_loop_runs_past_the_hosts_block_cap_to_its_promise(claude):
+    turns = [WORK, say("more to do")] * 9 + [DONE]
+    result = claude("/tenterhook:ralph-loop fix the build", turns, allowed_tools=["Bash"])
+    assert result.model_saw("ITERATION 1/100") and result.model_saw("ITERATION 10/100")
+    assert len(result.bodies()) == len(turns)
+    assert result.user_saw("finished at ITERATION 10/100")
+
+
+def test_a_loop_goes_on_until_verify_passes(program, claude):
+    flow.configure(program, "ralph-loop", verify_commands=["cat proof"])
+    turns = [DONE, tool("Bash", command="touch proof"), DONE]
+    result = claude('/tenterhook:ralph-loop x --verify "cat proof"', turns, allowed_tools=["Bash"])
+    assert result.model_saw("`cat proof` failed with exit code 1")
+    assert result.user_saw("`cat proof` passed") and len(result.bodies()) == 3
+
+
+def test_a_refused_loop_never_reaches_the_model(claude):
+    result = claude("/tenterhook:ralph-loop x --verify make")
+    assert result.bodies() == []
+    assert "no loop was started" in json.dumps(result.output[-1])
+
+
+def test_a_shell_halts_a_loop_and_cancel_ends_it(executable, claude):
+    halt = tool("Bash", command=f"{shlex.quote(str(executable))} stop")
+    prompts = ["/tenterhook:ralph-loop fix it", "/tenterhook:cancel-ralph", "hello"]
+    result = claude(prompts, [halt], allowed_tools=["Bash"])
+    assert result.user_saw("paused at ITERATION 1/100") and result.user_saw("cancelled at")
+    assert not result.model_saw("ITERATION 2")
+
+
+def test_open_tasks_continue_the_turn_until_they_are_done(claude):
+    turns = [
+        ADD_TASK,
+        say("Bye."),
+        tool("TaskUpdate", taskId="1", status="completed"),
+        say("Done."),
+    ]
+    result = claude("go", turns, env=TASKS)
+    assert result.model_saw("1 of 1 todos still open:\n- #1 Add tests (pending)")
+    assert len(result.bodies()) == 4
+
+
+def test_written_todos_get_three_nudges(claude):
+    todo = {"content": "Add tests", "status": "pending", "activeForm": "Adding tests"}
+    result = claude(
+        "go", [tool("TodoWrite", todos=[todo])], env=TASKS | {"CLAUDE_CODE_ENABLE_TASKS": "0"}
+    )
+    assert result.model_saw("- Add tests (pending)") and len(result.bodies()) == 5
+    assert result.user_saw("after 3 nudges without progress")
+
+
+def test_the_slash_command_halts_nudges_for_one_turn(claude):
+    turns = [ADD_TASK, say("Shall I begin?"), say("Halted."), say("Hello.")]
+    result = claude(["go", "/tenterhook:stop-continuation", "hello"], turns, env=TASKS)
+    nudged = ["todos still open" in json.dumps(body) for body in result.bodies()]
+    assert nudged[:5] == [False, False, False, False, True]
+
+
+def test_a_rate_limit_is_resumed_and_the_loop_goes_on(program, claude):
+    flow.configure(program, "session-recovery", first_delay_seconds=0.5)
+    turns = [WORK, fail(429, "rate_limit_error", "Slow down"), say("Back."), DONE]
+    result = claude(
+        "/tenterhook:ralph-loop x", turns, allowed_tools=["Bash"], env=NO_RETRIES, linger=6
+    )
+    assert result.model_saw(f"after a rate limit. {RESUMED}")
+    assert result.user_saw("resumed after a rate limit (attempt 1 of 5)")
+    assert result.user_saw("finished at ITERATION 2/100")
+
+
+def test_a_bad_key_is_not_resumed(program, claude):
+    flow.configure(program, "session-recovery", first_delay_seconds=0)
+    result = claude("go", [fail(401, "authentication_error", "Bad key")], env=NO_RETRIES, linger=3)
+    ran = [
+        hook["name"] for it in program.log() if it["event"] == "api_failure" for hook in it["hooks"]
+    ]
+    assert "session-recovery" in ran and len(result.bodies()) == 1

@@ -1,0 +1,71 @@
+"""What only an interactive session shows: notices, and the Esc key."""
+
+import json
+import re
+from functools import partial
+
+import pytest
+
+from tests.claude_code.test_context import TOO_LONG
+from tests.support import claude_terminal
+from tests.support.claude_host import fail, say, tool
+
+pytestmark = pytest.mark.host
+
+NO_RETRIES = {"CLAUDE_CODE_MAX_RETRIES": "0"}
+WAITING = "The agent is waiting for you"
+
+
+@pytest.fixture
+def terminal(program, plugin):
+    return partial(claude_terminal.run, program.project, plugin_dir=plugin, home=program.home)
+
+
+def notices(result):
+    return re.findall(r"\x1b\]9;project: ([^\x07]*)\x07", result.output)
+
+
+def test_one_notice_when_a_loop_ends_and_one_for_a_failure(terminal):
+    script = [
+        {"type": "/tenterhook:ralph-loop x --max-iterations 3"},
+        {"await": WAITING},
+        {"type": "again"},
+        {"await": "authentication failure\x07"},
+    ]
+    turns = [say("one"), say("two"), say("three"), fail(401, "authentication_error", "Bad key")]
+    result = terminal(script, turns, env=NO_RETRIES)
+    assert result.model_saw("ITERATION 3/3")
+    assert notices(result) == [WAITING, "The agent has stopped after an authentication failure"]
+
+
+def test_the_only_notice_comes_when_background_work_has_ended(terminal):
+    launch = tool("Agent", description="Survey", prompt="look around", run_in_background=True)
+    turns = [launch, say("Started."), say("Found it.", lane="sub", delay=3), say("All in.")]
+    result = terminal([{"type": "look"}, {"await": "ended: Survey\x07"}], turns)
+    assert notices(result) == ["Background work has ended: Survey"]
+
+
+def test_an_overflow_says_what_to_run_and_clear_gets_the_note(terminal):
+    script = [
+        {"type": "port the parser"},
+        {"await": "if that fails, /clear.\x07"},
+        {"type": "/clear"},
+        {"await": "hand-off note"},
+        {"type": "carry on"},
+        {"await": WAITING},
+    ]
+    result = terminal(script, [TOO_LONG], env=NO_RETRIES)
+    assert "> port the parser" in json.dumps(result.bodies()[-1])
+
+
+def test_escape_ends_a_loop(terminal):
+    script = [
+        {"type": "/tenterhook:ralph-loop fix it"},
+        {"await": "ITERATION 2/100"},
+        {"press": "\x1b"},
+        {"await": "Interrupted"},
+        {"type": "hello"},
+        {"await": "your interrupt ended it"},
+    ]
+    result = terminal(script, [say("one"), say("never", delay=30)])
+    assert not result.model_saw("ITERATION 3")
