@@ -1,0 +1,26 @@
+"""`tenterhook serve`: answer a plugin's events over stdio."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tenterhook.hooks.table import REGISTRY
+from tenterhook.hosts.opencode.server import Server
+
+if TYPE_CHECKING:
+    import argparse
+
+EXAMPLES = "  tenterhook serve --host opencode   what the OpenCode plugin starts"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    parser.add_argument(
+        "--host", choices=["opencode"], default="opencode", help="the host whose plugin is calling"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Serve until standard input ends."""
+    Server(REGISTRY).run()
+    return 0

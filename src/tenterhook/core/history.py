@@ -1,0 +1,79 @@
+"""The outline of a conversation that is about to be sent, and the changes that hooks can ask for.
+
+An outline has shapes and sizes but no text. Changes apply to the outgoing copy of one request,
+never to what the host has stored. They need `EDIT_HISTORY`.
+"""
+
+from __future__ import annotations
+
+from tenterhook.base.record import Record
+from tenterhook.core.actions import Action
+from tenterhook.core.events import Event
+
+# Kinds of part.
+TEXT = "text"
+THINKING = "thinking"
+CALL = "call"  # A tool call with its result.
+OTHER = "other"
+
+# How a call has ended.
+DONE = "done"
+FAILED = "failed"
+OPEN = "open"
+
+
+class Part(Record):
+    """One block of a message."""
+
+    id: str
+    kind: str
+    size: int = 0  # Characters of text, or of a call's result.
+    blank: bool = False  # Empty, or only white space.
+    signed: bool = False
+    tool: str = ""  # One of the kinds of tool.
+    name: str = ""
+    call_id: str = ""
+    status: str = ""
+    digest: str = ""  # The same for calls with the same arguments.
+    input_size: int = 0
+    path: str = ""
+
+
+class Message(Record):
+    """One message, from the user or from the model."""
+
+    id: str
+    from_user: bool
+    parts: list[Part]
+
+
+class History(Event):
+    """A conversation is about to be sent."""
+
+    messages: list[Message]
+    for_summary: bool = False  # It is only the older part, on its way to the summariser.
+    signs_thinking: bool = False  # The model takes back only thinking that it has signed.
+
+
+class Patch(Action):
+    """The base of the changes. None can add a thinking block."""
+
+    id: str
+
+
+class Drop(Patch):
+    """Leave a part out."""
+
+
+class Rewrite(Patch):
+    """Replace a text or a call's result. An open call becomes one that failed."""
+
+    text: str
+    keep: int = 0  # Characters of the old text that stay at each end.
+    arguments: bool = False  # Leave out the call's arguments too.
+
+
+class Append(Patch):
+    """Add text to the end of a text, of a call's result or of a message."""
+
+    text: str

@@ -1,0 +1,172 @@
+"""Runs your Claude Code hooks in a host that does not know them.
+
+When: at SessionStart, UserPromptSubmit, PreToolUse, PostToolUse, Stop and PreCompact. Every
+matching command hook of Claude Code's settings runs, with Claude Code's payloads, matchers, time
+limits and exit codes. One denial wins, and "ask" counts as a denial. Entries that call tenterhook
+are skipped. A project's hooks run only once you have trusted it with `tenterhook config trust`.
+
+Claude Code: left to the host. It runs its own hooks.
+
+OpenCode: acts. A hook cannot grant a permission or rewrite a call here, and gets no transcript.
+"""
+
+from __future__ import annotations
+
+from tenterhook.bridge import settings
+from tenterhook.core import claude_payloads, events
+from tenterhook.core.actions import HIGH, Deny, KeepGoing, TellModel, TellUser
+from tenterhook.core.continuation import holds
+from tenterhook.core.fields import LOWER_ONLY, NEEDS_TRUST, Integer
+from tenterhook.core.state import State
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Generator
+
+    from tenterhook.base.jsonio import JsonObject
+    from tenterhook.bridge.verdicts import Verdict
+    from tenterhook.core.actions import Action, Actions
+    from tenterhook.core.context import Context
+
+_PROMPT_SECONDS = 30
+_MOST_AT_ONCE = 16
+
+
+class Options:
+    """What the config can set."""
+
+    max_seconds = Integer(
+        600, "The longest that one hook may run.", project=NEEDS_TRUST, low=1, high=600
+    )
+    max_stop_blocks = Integer(
+        8,
+        "Let Stop hooks continue the agent this often in a row with no tool call between.",
+        project=LOWER_ONLY,
+    )
+
+
+class StopBlocks(State):
+    """How often in a row Stop hooks have continued the agent."""
+
+    topic = "stop-blocks"
+    count = Integer(0)
+
+
+def on_session_start(event: events.Event, options: Options, context: Context) -> Actions:
+    """Run the hooks of an event that cannot be blocked."""
+    for verdict in (yield from _run(event, options, context)):
+        yield from _pass_on(verdict)
+        if verdict.objection:
+            yield TellUser(text=verdict.objection)
+
+
+on_before_compact = on_session_start
+
+
+def on_prompt(event: events.Prompt, options: Options, context: Context) -> Actions:
+    """Let the hooks see, add to or refuse what the user has typed."""
+    yield from holds.note_prompt(event, context)
+    if event.from_user:
+        yield from on_before_tool(event, options, context)
+
+
+def on_before_tool(event: events.Event, options: Options, context: Context) -> Actions:
+    """Refuse if any hook objects. No answer grants anything."""
+    for verdict in (yield from _run(event, options, context)):
+        yield from _pass_on(verdict)
+        if verdict.halt:
+            holds.halt(context)
+            yield Deny(reason=f"Stop working and tell the user why: {verdict.halt}")
+        elif verdict.objection:
+            yield Deny(reason=verdict.objection)
+
+
+def on_after_tool(event: events.ToolCall, options: Options, context: Context) -> Actions:
+    """Run the hooks for a call that has succeeded."""
+    blocks = context.state(StopBlocks)
+    if blocks.count:
+        with blocks:
+            blocks.reset()
+    if not event.failed:
+        yield from on_before_tool(event, options, context)
+
+
+def on_stop(event: events.Stop, options: Options, context: Context) -> Actions:
+    """Continue the agent for the hooks that block its stop, within Claude Code's cap."""
+    verdicts = yield from _run(event, options, context)
+    for verdict in verdicts:
+        yield from _pass_on(verdict)
+    reasons = [text for it in verdicts for text in (it.objection, it.context) if text]
+    if any(verdict.halt for verdict in verdicts):
+        holds.halt(context)
+    if not reasons or holds.is_halted(context):
+        return
+    with context.state(StopBlocks) as blocks:
+        blocks.count = blocks.count + 1 if event.continued else 1
+    if blocks.count <= options.max_stop_blocks:
+        yield KeepGoing(prompt="\n\n".join(["The user's Stop hook says:", *reasons]))
+    else:
+        yield TellUser(
+            text=f"tenterhook: a Stop hook was overruled after {options.max_stop_blocks} blocks."
+        )
+
+
+def _pass_on(verdict: Verdict) -> Actions:
+    if verdict.context:
+        yield TellModel(text=verdict.context, priority=HIGH)
+    yield from (TellUser(text=text) for text in (verdict.message, verdict.halt) if text)
+
+
+def _run(
+    event: events.Event, options: Options, context: Context
+) -> Generator[Action, None, list[Verdict]]:
+    """Yield notices about the settings, and return the verdicts of the hooks that match."""
+    sources = yield from _usable_sources(event, context)
+    chosen: list[tuple[settings.Command, JsonObject]] = []
+    for subject, payload in claude_payloads.payloads(event) if sources else ():
+        fitting = {
+            (command.command, command.arguments): command
+            for source in sources
+            for command in settings.commands(source, payload["hook_event_name"], subject)
+            if settings.holds(command.condition, payload)
+        }
+        chosen += [(command, payload) for command in fitting.values()]
+    if not chosen or context.dry_run:
+        return []
+    from tenterhook.base import jsonio
+    from tenterhook.bridge import running, verdicts
+
+    usual = _PROMPT_SECONDS if event.kind == events.PROMPT else options.max_seconds
+    jobs = [
+        (command, jsonio.dumps(payload) + b"\n", min(command.seconds or usual, options.max_seconds))
+        for command, payload in chosen
+    ]
+    # Hooks for the passages of one patch would otherwise be without number.
+    batches = [jobs[start : start + _MOST_AT_ONCE] for start in range(0, len(jobs), _MOST_AT_ONCE)]
+    with context.deadline.paused():
+        results = [done for batch in batches for done in running.run_all(batch, context.project)]
+    return [
+        verdicts.read(done, command.command, payload)
+        for done, (command, payload) in zip(results, chosen, strict=True)
+        if done
+    ]
+
+
+def _usable_sources(
+    event: events.Event, context: Context
+) -> Generator[Action, None, list[settings.Source]]:
+    usable, disabled = [], False
+    for source in settings.sources(context.project):
+        if source.problem:
+            problem = f"tenterhook: no hook of {source.path} was run: {source.problem}."
+            yield TellUser(text=problem, once=problem)
+        elif not source.in_project or context.config.trusted:
+            disabled = source.content.get("disableAllHooks", disabled) is True
+            usable += [source] if source.content.get("hooks") else []
+        elif settings.commands(source, claude_payloads.NAMES[event.kind], None):
+            yield TellUser(
+                text=f"tenterhook: the hooks in {source.path} were not run, because the project "
+                "is not trusted. To allow them, run `tenterhook config trust` in the project.",
+                once=f"untrusted {source.path}",
+            )
+    return [] if disabled else usable

@@ -1,0 +1,44 @@
+"""Keeps blank text, which providers refuse, out of a request.
+
+When: a conversation is about to be sent. Text that is only white space is left out or, where its
+message needs something there, replaced by `placeholder`. Only the outgoing copy changes, and in
+the same way each time, so the provider's cache stays valid.
+
+Claude Code: left to the host. It leaves empty replies out itself.
+
+OpenCode: acts. The host drops text that is wholly empty, but sends white space.
+"""
+
+from __future__ import annotations
+
+from tenterhook.core import history
+from tenterhook.core.fields import Text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.core.actions import Actions
+    from tenterhook.core.context import Context
+
+_PLACEHOLDER = "(empty)"
+
+
+class Options:
+    """What the config can set."""
+
+    placeholder = Text(_PLACEHOLDER, "What stands in for the text of a blank message.")
+
+
+def on_history(event: history.History, options: Options, context: Context) -> Actions:
+    """Drop or fill each text of white space."""
+    for message in event.messages:
+        blanks = [it for it in message.parts if it.blank and it.size and it.kind == history.TEXT]
+        if not blanks:
+            continue
+        others = [it for it in message.parts if it.kind != history.THINKING and not it.blank]
+        # Taking a block from between signed ones would shift them, which the provider notices.
+        signed = any(part.signed for part in message.parts if part.kind == history.THINKING)
+        for part in blanks:
+            if signed or (not others and part is blanks[0]):
+                yield history.Rewrite(id=part.id, text=options.placeholder.strip() or _PLACEHOLDER)
+            else:
+                yield history.Drop(id=part.id)

@@ -1,0 +1,1 @@
+"""OpenCode: its plugin, and the server that answers that plugin."""

@@ -1,0 +1,175 @@
+"""One request from the plugin: the events that it stands for, and the answer to it."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING, ClassVar
+
+from tenterhook.base.deadline import OutOfTime
+from tenterhook.base.jsonio import get_object, get_objects, get_text
+from tenterhook.core import actions, dispatch, events, housekeeping
+from tenterhook.core.context import Context
+from tenterhook.hosts.opencode import answer, notes, outline, payload, tools
+from tenterhook.hosts.opencode.host import OpenCode
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from tenterhook.base.jsonio import JsonObject
+    from tenterhook.core.registry import Registry
+    from tenterhook.hosts.opencode.workers import ForkingDeadline
+
+_POLL_SECONDS = 0.25
+
+
+class Call:
+    """Runs the hooks for a request. Each type of request has a method."""
+
+    def __init__(
+        self,
+        request: JsonObject,
+        settings: JsonObject,
+        registry: Registry,
+        deadline: ForkingDeadline,
+    ) -> None:
+        self._request = request
+        self._registry = registry
+        self._deadline = deadline
+        self._host = OpenCode(settings, get_object(request, "session"))
+        self._session = payload.session(self._host)
+        self._answer: JsonObject = {}
+
+    def answer(self) -> JsonObject:
+        """Return what the plugin should do; nothing for a type of request that is not known."""
+        if handler := self._HANDLERS.get(get_text(self._request, "type")):
+            handler(self)
+        return self._answer
+
+    def _context(self, session: events.Session) -> Context:
+        return Context(self._host, session, self._registry, self._deadline)
+
+    def _run(self, *happened: events.Event) -> dispatch.Outcome:
+        outcome = dispatch.dispatch(list(happened), self._context(happened[0].session))
+        answer.add(self._answer, outcome, happened[0], self._request, self._host)
+        return outcome
+
+    def _run_plain(self, kind: str) -> None:
+        self._run(events.Event(kind=kind, session=self._session))
+
+    def _start(self) -> None:
+        if self._session.agent:
+            self._run_plain(events.SUBAGENT_START)
+        else:
+            self._run(self._session_start("startup" if self._request.get("fresh") else "resume"))
+
+    def _session_start(self, source: str) -> events.SessionStart:
+        return events.SessionStart(kind=events.SESSION_START, session=self._session, source=source)
+
+    def _end(self) -> None:
+        if not self._session.agent:
+            self._run(events.SessionEnd(kind=events.SESSION_END, session=self._session))
+
+    def _prompt(self) -> None:
+        if not self._session.agent:
+            self._run(payload.prompt(self._request, self._session, self._host))
+
+    def _shell(self) -> None:
+        self._run_plain(events.SHELL_SETUP)
+
+    def _before(self) -> None:
+        call = tools.tool_call(events.BEFORE_TOOL, self._request, self._session, self._host)
+        if refusal := tools.forbidden_read(call, self._host):
+            self._answer["deny"] = refusal
+        elif self._work_out_changes(call):
+            self._run(call)
+            if call.changes and "deny" not in self._answer:
+                self._answer["carry"] = tools.originals(call)
+
+    def _after(self) -> None:
+        call = tools.tool_call(events.AFTER_TOOL, self._request, self._session, self._host)
+        if self._work_out_changes(call):
+            if loaded := tools.loaded_instructions(self._request, self._session):
+                self._run(*loaded)
+            self._run(call)
+
+    def _work_out_changes(self, call: events.ToolCall) -> bool:
+        try:
+            if call.tool in (events.WRITE, events.EDIT):
+                with self._deadline:
+                    call.changes = tools.changes(call, get_object(self._request, "carry"))
+                call.path = call.path or next((change.path for change in call.changes), "")
+        except OutOfTime:
+            self._answer["user"] = "tenterhook: this edit could not be checked within 2.5 s."
+            return False
+        return True
+
+    def _history(self) -> None:
+        history = outline.read(self._request, self._session, self._host)
+        fresh: dict[str, str] = {}
+        if not history.for_summary:
+            for failure in get_objects(self._request, "failed"):
+                kind = tools.failure_kind(failure)
+                call = tools.tool_call(kind, failure, self._session, self._host)
+                told = self._run(call).for_model if self._work_out_changes(call) else ""
+                texts = (self._answer.pop("deny", ""), get_text(failure, "held"), told)
+                fresh[get_text(failure, "id")] = answer.join(*texts)
+            if last_call := outline.last_call(history):
+                step = self._run(events.Event(kind=events.STEP, session=self._session))
+                fresh[last_call] = answer.join(fresh.get(last_call, ""), step.for_model)
+        self._run(history)
+        self._answer.pop("model", None)
+        if kept := notes.patches(history, fresh, self._context(self._session)):
+            self._answer["patches"] = self._answer.get("patches", []) + kept
+
+    def _idle(self) -> None:
+        event = payload.turn_end(self._request, self._session)
+        for resume in self._run(event).all(actions.Resume)[:1] if event else ():
+            if self._wait(resume):
+                self._answer["prompt"] = resume.prompt
+
+    def _wait(self, resume: actions.Resume) -> bool:
+        if resume.delay > 0:
+            self._deadline.hand_over()
+        until = time.monotonic() + resume.delay
+        while resume.still_wanted():
+            left = until - time.monotonic()
+            if left <= 0:
+                return True
+            time.sleep(min(left, _POLL_SECONDS))
+        return False
+
+    def _report(self) -> None:
+        if not self._request.get("refused"):
+            self._run(payload.report(self._request, self._session))
+
+    def _compacting(self) -> None:
+        if not self._session.agent:
+            kind, manual = events.BEFORE_COMPACT, self._request.get("manual") is True
+            self._run(events.BeforeCompact(kind=kind, session=self._session, manual=manual))
+
+    def _compacted(self) -> None:
+        start, context = self._session_start("compact"), self._context(self._session)
+        if self._session.agent:
+            housekeeping.begin_session(start, context)
+        else:
+            self._run(start)
+            notes.hold(self._answer.pop("model", ""), context)
+
+    def _attention(self) -> None:
+        self._run(payload.attention(self._request, self._session))
+
+    _HANDLERS: ClassVar[dict[str, Callable[[Call], None]]] = {
+        "start": _start,
+        "end": _end,
+        "prompt": _prompt,
+        "shell": _shell,
+        "before": _before,
+        "after": _after,
+        "history": _history,
+        "idle": _idle,
+        "report": _report,
+        "compacting": _compacting,
+        "compacted": _compacted,
+        "permission": _attention,
+        "question": _attention,
+    }

@@ -1,0 +1,141 @@
+"""Foreseeing what `edit` and `apply_patch` will do. Both forgive differences in white space."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tenterhook.base.record import Record
+from tenterhook.core.events import FileChange, Replacement
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_HEADERS = {"*** Add File:": "add", "*** Update File:": "update", "*** Delete File:": "delete"}
+_PLAIN = str.maketrans(
+    {
+        **dict.fromkeys("‘’‚‛", "'"),
+        **dict.fromkeys("“”„‟", '"'),
+        **dict.fromkeys("‐‑‒–—―", "-"),
+        "…": "...",
+        "\xa0": " ",
+    }
+)
+# The ways in which a patch's lines are compared with a file's, the strictest first.
+_VIEWS: tuple[Callable[[str], str], ...] = (
+    str,
+    str.rstrip,
+    str.strip,
+    lambda line: line.strip().translate(_PLAIN),
+)
+
+
+class Chunk(Record):
+    """Lines of a file and what they become, somewhere after the line `after`."""
+
+    after: str
+    old: list[str]
+    new: list[str]
+
+
+class Section(Record):
+    """What a patch does to one file."""
+
+    verb: str
+    path: str
+    chunks: list[Chunk]
+    moved_to: str = ""
+
+
+def parse_patch(patch: str) -> list[Section]:
+    """Return a patch's sections. Lines that make no sense are passed over, as the host does."""
+    lines = patch.split("\n")
+    marks = [line.strip() for line in lines]
+    if "*** Begin Patch" not in marks or "*** End Patch" not in marks:
+        return []
+    sections: list[Section] = []
+    current: Section | None = None
+    for line in lines[marks.index("*** Begin Patch") + 1 : marks.index("*** End Patch")]:
+        label, _, path = line.partition(":")
+        if (verb := _HEADERS.get(f"{label}:")) and path.strip():
+            chunks = [Chunk(after="", old=[], new=[])] if verb == "add" else []
+            sections.append(current := Section(verb=verb, path=path.strip(), chunks=chunks))
+        elif current and label == "*** Move to" and not current.chunks:
+            current.moved_to = path.strip()
+        elif line.startswith("***"):
+            current = None
+        elif current and current.verb == "update" and line.startswith("@@"):
+            current.chunks.append(Chunk(after=line[2:].strip(), old=[], new=[]))
+        elif current and current.chunks:
+            sign, chunk = line[:1], current.chunks[-1]
+            if sign in (" ", "-") and current.verb == "update":
+                chunk.old.append(line[1:])
+            if sign == "+" or (sign == " " and current.verb == "update"):
+                chunk.new.append(line[1:])
+    return sections
+
+
+def patch_change(section: Section, path: str, original: str | None) -> FileChange:
+    """Return a section as a change; one that does not apply has only its replacements."""
+    if section.verb != "update":
+        content = "".join(f"{line}\n" for chunk in section.chunks for line in chunk.new)
+        return FileChange(path=path, content=content, original=original)
+    return FileChange(
+        path=path,
+        original=original,
+        content=None if original is None else _updated(original, section.chunks),
+        replacements=tuple(
+            Replacement(old="\n".join(chunk.old), new="\n".join(chunk.new))
+            for chunk in section.chunks
+        ),
+    )
+
+
+def _updated(original: str, chunks: list[Chunk]) -> str | None:
+    lines = original.removesuffix("\n").split("\n") if original else []
+    result: list[str] = []
+    appended: list[str] = []
+    copied = start = 0
+    for chunk in chunks:
+        if chunk.after:
+            start = _find(lines, [chunk.after], start, _VIEWS) + 1
+            if not start:
+                return None
+        old, new = chunk.old, chunk.new
+        if not old:
+            appended += new
+            continue
+        at = _find(lines, old, start, _VIEWS)
+        if at < 0 and len(old) > 1 and not old[-1]:
+            old, new = old[:-1], new[:-1] if new[-1:] == [""] else new
+            at = _find(lines, old, start, _VIEWS)
+        if at < 0:
+            return None
+        result += lines[copied:at] + new
+        copied = start = at + len(old)
+    return "\n".join(result + lines[copied:] + appended).removesuffix("\n") + "\n"
+
+
+def _find(
+    lines: list[str], wanted: list[str], start: int, views: tuple[Callable[[str], str], ...]
+) -> int:
+    """Return the index of the first run of lines that some view finds equal, or -1."""
+    for view in views:
+        text = "\n".join(["", *map(view, lines[start:]), ""])
+        at = text.find("\n".join(["", *map(view, wanted), ""]))
+        if at >= 0:
+            return start + text.count("\n", 0, at)
+    return -1
+
+
+def as_in_file(old: str, original: str) -> str:
+    """Return the passage that an edit's `oldString` stands for; itself if none is found."""
+    if not old.strip() or old in original:
+        return old
+    text = original.replace("\r\n", "\n")
+    if old in text:
+        return old
+    lines, wanted = text.split("\n"), old.removesuffix("\n").split("\n")
+    at = _find(lines, wanted, 0, (str.strip, lambda line: " ".join(line.split())))
+    if at >= 0:
+        return "\n".join(lines[at : at + len(wanted)])
+    return old.strip() if old.strip() in text else old

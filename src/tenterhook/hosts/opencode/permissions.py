@@ -1,0 +1,93 @@
+"""OpenCode's rules on which files an agent may read, and its list of instruction files."""
+
+from __future__ import annotations
+
+from tenterhook.base import paths, system
+from tenterhook.base.jsonio import get_object, get_objects, get_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.base.jsonio import JsonObject
+
+    Rule = tuple[str, str, object]  # A permission, a pattern and an action.
+
+_DEFAULTS = {
+    "*": "allow",
+    "external_directory": "ask",
+    "read": {"*.env": "ask", "*.env.*": "ask", "*.env.example": "allow"},
+}
+
+
+def may_read(path: str, directory: str, settings: JsonObject, facts: JsonObject) -> bool:
+    """Tell whether the last matching rule allows a file, both as named and with links followed."""
+    agent = get_object(settings, "agents").get(get_text(facts, "agent"))
+    rules = [*_rules(_DEFAULTS), *_rules(settings.get("permission")), *_rules(agent)]
+    rules += [
+        (get_text(rule, "permission"), get_text(rule, "pattern"), rule.get("action"))
+        for rule in get_objects(facts, "permission")
+    ]
+    worktree = get_text(settings, "worktree") or "/"
+    for view in (paths.normalize, paths.resolve):
+        file, top = view(path), view(worktree)
+        inside = paths.is_inside(file, view(directory)) or (
+            top != "/" and paths.is_inside(file, top)
+        )
+        if not inside and not _allows(rules, "external_directory", f"{paths.parent(file)}/*"):
+            return False
+        if not _allows(rules, "read", _relative(file, top)):
+            return False
+    return True
+
+
+def is_listed(path: str, instructions: object, directory: str) -> bool:
+    """Tell whether the config's `instructions` name a file."""
+    for entry in instructions if isinstance(instructions, list) else ():
+        pattern = paths.normalize(paths.join(directory, system.expand_home(str(entry))))
+        if "**/" in pattern:
+            if matches(pattern.replace("**/", "*"), path):
+                return True
+        elif pattern.count("/") == path.count("/") and matches(pattern, path):
+            return True
+    return False
+
+
+def _rules(config: object) -> list[Rule]:
+    rules: list[Rule] = []
+    for permission, value in (config if isinstance(config, dict) else {"*": config}).items():
+        for pattern, action in (value if isinstance(value, dict) else {"*": value}).items():
+            if action is not None:
+                written = "~" + pattern[5:] if pattern.startswith("$HOME") else pattern
+                rules.append((permission, system.expand_home(written), action))
+    return rules
+
+
+def _allows(rules: list[Rule], permission: str, subject: str) -> bool:
+    for named, pattern, action in reversed(rules):
+        if matches(named, permission) and matches(pattern, subject):
+            return action == "allow"
+    return False
+
+
+def _relative(path: str, folder: str) -> str:
+    shared = next(above for above in paths.ancestors(folder) if paths.is_inside(path, above))
+    steps_up = folder.rstrip("/").count("/") - shared.rstrip("/").count("/")
+    return "../" * steps_up + paths.relative(path, shared)
+
+
+def matches(pattern: str, text: str) -> bool:
+    """Match as the host does: `*` is any run of characters, slashes too, and `?` any one."""
+    at = position = 0
+    star, resume = -1, 0
+    while position < len(text):
+        wanted = pattern[at : at + 1]
+        if wanted == "*":
+            star, resume = at, position
+            at += 1
+        elif wanted in ("?", text[position]):
+            at, position = at + 1, position + 1
+        elif star >= 0:
+            resume += 1
+            at, position = star + 1, resume
+        else:
+            return False
+    return not pattern[at:].strip("*")

@@ -1,0 +1,66 @@
+/**
+ * Handlers for the few bus events that matter; the host sends hundreds of others.
+ * @param {import("./sessions.js").Sessions} sessions
+ * @returns {Record<string, (session: import("./sessions.js").Session, properties: any) => unknown>}
+ */
+export function busHandlers(sessions) {
+  return {
+    "session.deleted"(session) {
+      session.epoch++;
+      sessions.all.delete(session.id);
+      if (session.started) return sessions.ask(session, "end");
+    },
+
+    "message.updated"(session, { info }) {
+      if (info.role !== "assistant" || info.time.created < session.last?.time.created) return;
+      session.last = info;
+      if (info.finish && !info.summary) session.tokens = info.tokens.total || session.tokens;
+    },
+
+    "session.idle"(session) {
+      // After an error the host idles twice, the first time before it has closed the message.
+      if (session.last && !session.last.time.completed) return;
+      if (!session.working) {
+        // Either an abort between turns, or the end of a summary.
+        if (!session.last?.summary) session.epoch++;
+        return;
+      }
+      session.working = false;
+      if (session.root === session || session.background) return sessions.finishTurn(session);
+    },
+
+    "session.compacted"(session) {
+      session.tokens = 0;
+      session.compacting = false;
+      return (session.ready = sessions.ask(session, "compacted"));
+    },
+
+    "todo.updated"(session, { todos }) {
+      session.todos = todos;
+    },
+
+    "permission.asked"(session, { id, permission }) {
+      if (!sessions.draining) return sessions.ask(session.root, "permission", { permission });
+      // `opencode run` has stopped listening, so nobody else would ever answer.
+      return sessions.client.postSessionIdPermissionsPermissionId({
+        path: { id: session.id, permissionID: id },
+        body: { response: "reject" },
+      });
+    },
+
+    "permission.replied"(session, { reply }) {
+      if (reply === "reject") session.refused = session.root.refused = true;
+    },
+
+    "question.asked": (session) => sessions.ask(session.root, "question"),
+
+    "message.part.updated"(session, { part }) {
+      if (!sessions.draining || session.root !== session) return;
+      if (part.type !== "text" || !part.time?.end || part.synthetic) return;
+      // For the same reason, the replies of later turns would go unprinted.
+      const record = { type: "text", timestamp: Date.now(), sessionID: session.id, part };
+      const asJson = /--format[ =]json/.test(process.argv.join(" "));
+      process.stdout.write(`${asJson ? JSON.stringify(record) : part.text.trim()}\n`);
+    },
+  };
+}

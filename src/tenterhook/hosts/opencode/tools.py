@@ -1,0 +1,157 @@
+"""OpenCode's tools: their calls as events, and what its three editing tools do to files."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tenterhook.base import files, paths, system
+from tenterhook.base.jsonio import get_object, get_text
+from tenterhook.core import events
+from tenterhook.hosts.opencode import edits, payload
+from tenterhook.hosts.opencode.host import read_todos
+
+if TYPE_CHECKING:
+    from tenterhook.base.jsonio import JsonObject
+    from tenterhook.hosts.opencode.host import OpenCode
+
+KINDS = {
+    "read": events.READ,
+    "write": events.WRITE,
+    "edit": events.EDIT,
+    "apply_patch": events.EDIT,
+    "bash": events.SHELL,
+    "grep": events.SEARCH,
+    "glob": events.SEARCH,
+    "webfetch": events.WEB,
+    "task": events.TASK,
+    "todowrite": events.TODO,
+}
+_OUR_SERVER = "tenterhook"
+_REJECTIONS = (
+    "Could not find oldString",
+    "Found multiple matches",
+    "oldString and newString are identical",
+    "apply_patch verification failed",
+    "not found",
+)
+
+
+def absolute(path: str, folder: str) -> str:
+    """Return a path from a tool's arguments in full; an empty one stays empty."""
+    return path and paths.normalize(paths.join(folder, path))
+
+
+def tool_call(
+    kind: str, request: JsonObject, session: events.Session, host: OpenCode
+) -> events.ToolCall:
+    """Return the event for a tool call, as yet without its `changes`."""
+    name, arguments = get_text(request, "tool"), get_object(request, "args")
+    metadata = get_object(request, "metadata")
+    server = "" if name in KINDS else _server(name, host)
+    call = events.ToolCall(
+        kind=kind,
+        session=session,
+        tool=KINDS.get(name) or (events.MCP if server else events.OTHER),
+        name=name,
+        server=server,
+        arguments=arguments,
+        call_id=get_text(request, "call"),
+        path=absolute(get_text(arguments, "filePath"), session.cwd),
+        output=get_text(request, "output"),
+        saved_output=get_text(metadata, "outputPath"),
+        background=metadata.get("background") is True,
+    )
+    if call.tool == events.SHELL:
+        call.command, call.failed = get_text(arguments, "command"), metadata.get("exit", 0) != 0
+        if folder := absolute(get_text(arguments, "workdir"), session.cwd):
+            call.session = events.Session(**{**vars(session), "cwd": folder})
+    elif call.tool == events.TODO:
+        call.todos = tuple(read_todos(arguments))
+    elif call.tool == events.TASK:
+        call.output = payload.task_result(call.output)
+    return call
+
+
+def _server(tool: str, host: OpenCode) -> str:
+    """Return the MCP server whose name begins a tool's, spelt as it is there."""
+    listed = host.settings.get("servers")
+    names = [
+        "".join(it if it.isascii() and (it.isalnum() or it == "-") else "_" for it in str(name))
+        for name in (listed if isinstance(listed, list) else ())
+    ]
+    return max((name for name in names if tool.startswith(f"{name}_")), key=len, default="")
+
+
+def failure_kind(failure: JsonObject) -> str:
+    """Return the kind of event for a call that ended in an error."""
+    error = get_text(failure, "output")
+    is_edit = KINDS.get(get_text(failure, "tool")) == events.EDIT
+    rejected = is_edit and any(words in error for words in _REJECTIONS)
+    return events.EDIT_REJECTED if rejected else events.TOOL_FAILED
+
+
+def loaded_instructions(request: JsonObject, session: events.Session) -> list[events.Event]:
+    """Return an event for each instruction file that the host added to a tool's output."""
+    loaded = get_object(request, "metadata").get("loaded")
+    return [
+        events.InstructionsLoaded(kind=events.INSTRUCTIONS_LOADED, session=session, path=path)
+        for path in (loaded if isinstance(loaded, list) else ())
+        if isinstance(path, str)
+    ]
+
+
+def forbidden_read(call: events.ToolCall, host: OpenCode) -> str:
+    """Return a refusal if our own MCP tools are asked for a file that `read` could not have."""
+    if call.server != _OUR_SERVER:
+        return ""
+    named = call.arguments.get("files")
+    for path in named if isinstance(named, list) else [named]:
+        if isinstance(path, str) and not host.may_read(
+            paths.join(call.session.cwd, system.expand_home(path)), call.session.cwd
+        ):
+            return f"OpenCode's permission rules do not let {path} be read unasked. Use `read`."
+    return ""
+
+
+def changes(call: events.ToolCall, carried: JsonObject) -> tuple[events.FileChange, ...]:
+    """Return what an editing tool does. Once it has run, the earlier texts are `carried`."""
+
+    def original(path: str, now_at: str = "") -> str | None:
+        if call.kind != events.AFTER_TOOL:
+            return _on_disk(path)
+        text = carried.get(now_at or path)
+        return text if isinstance(text, str) else None
+
+    arguments = call.arguments
+    if call.name == "apply_patch":
+        found = []
+        for section in edits.parse_patch(get_text(arguments, "patchText")):
+            source = absolute(section.path, call.session.cwd)
+            target = absolute(section.moved_to, call.session.cwd) or source
+            found.append(edits.patch_change(section, target, original(source, target)))
+        return tuple(found)
+    if not call.path:
+        return ()
+    before = original(call.path)
+    if call.tool == events.WRITE:
+        content = get_text(arguments, "content")
+        return (events.FileChange(path=call.path, content=content, original=before),)
+    old, new = get_text(arguments, "oldString"), get_text(arguments, "newString")
+    if before and call.kind != events.EDIT_REJECTED:
+        old = edits.as_in_file(old, before)
+    replacement = events.Replacement(
+        old=old, new=new, everywhere=arguments.get("replaceAll") is True
+    )
+    return (events.FileChange(path=call.path, replacements=(replacement,), original=before),)
+
+
+def originals(call: events.ToolCall) -> JsonObject:
+    """Return the files' texts before a call, which the host does not give after it."""
+    return {change.path: change.original for change in call.changes}
+
+
+def _on_disk(path: str) -> str | None:
+    try:
+        return files.read_text(path) if files.status(path) else ""
+    except OSError:
+        return None  # A hook that needs the text meets the same error, and reports it.
