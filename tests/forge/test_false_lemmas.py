@@ -19,7 +19,9 @@ def test_without_a_database_sqlite_is_not_loaded(tmp_path):
         "print(false_lemmas.names(locations.Location('x.db', sys.argv[1], False)),"
         " '_sqlite3' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", code, tmp_path]) == b"set() False\n"
+    # With no environment, because a process that measures coverage loads SQLite for itself.
+    printed = subprocess.check_output([sys.executable, "-c", code, tmp_path], env={})
+    assert printed == b"set() False\n"
 
 
 def test_many_names_and_the_details_of_some(tmp_path):

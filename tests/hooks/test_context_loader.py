@@ -3,6 +3,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -234,4 +235,29 @@ def test_the_programs_folder_is_put_on_the_path(program):
         (program.home / "mk").symlink_to("tenterhook")
     exports(program)
     assert shell(program, 'echo "$PATH"').endswith(f":{program.executable.parent}\n")
+    assert str(program.project / TRACKING) in shell(program, "mk stats", cwd="/")
+
+
+def test_a_program_without_links_still_provides_mk(program):
+    forge.tracking(program.project)
+    if program.executable == BINARY:
+        program.executable = shutil.copy(BINARY, program.home / "tenterhook")
+        command = [program.executable]
+    else:
+        python = program.write(
+            program.home / "python", f'#!/bin/sh\nexec "{sys.executable}" "$@"\n'
+        )
+        python.chmod(0o755)
+        code = "import sys, tenterhook.entry as it; sys.executable = sys.argv.pop(); it.main()"
+        command = [python, "-c", code, python]
+
+    def set_up_shell(**env):
+        env = program.environment({"CLAUDE_ENV_FILE": program.home / "env file", **env})
+        event = json.dumps(program.payload("SessionStart")).encode()
+        subprocess.run(command, input=event, env=env, check=True, capture_output=True)
+
+    set_up_shell(TENTERHOOK_STATE_DIR=program.write("no folder"))
+    assert shell(program, 'echo "$PATH"') == f"/usr/bin:/bin:{program.home}\n"
+    set_up_shell()
+    set_up_shell()
     assert str(program.project / TRACKING) in shell(program, "mk stats", cwd="/")

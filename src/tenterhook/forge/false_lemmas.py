@@ -38,7 +38,9 @@ def names(tracking: Location) -> set[str]:
             return set()
         # One long value is several times quicker to fetch than a row for each name.
         [(joined,)] = database.rows(f"SELECT group_concat(lemma_name, char(10)) FROM {source}")
-    return set((joined or "").split("\n")) - {""}
+    found = set((joined or "").split("\n"))
+    found.discard("")
+    return found
 
 
 def details(tracking: Location, wanted: Iterable[str]) -> dict[str, FalseLemma]:

@@ -70,11 +70,18 @@ def _folder_of_mk(context: Context) -> str:
     if files.is_file(f"{folder}/mk") or not context.folder() or context.dry_run:
         return folder
     # The program was put somewhere without its links, so the session gets an `mk` of its own.
-    script = f'#!/bin/sh\nexec {" ".join(map(text.shell_quote, command))} mk "$@"\n'
-    files.write_atomically(
-        f"{context.folder()}/bin/mk", script.encode("utf-8", "surrogateescape"), 0o700
-    )
+    try:
+        _write_launcher(f"{context.folder()}/bin/mk", command)
+    except OSError:
+        return folder
     return f"{context.folder()}/bin:{folder}"
+
+
+def _write_launcher(path: str, command: list[str]) -> None:
+    quoted = " ".join(map(text.shell_quote, command))
+    script = f'#!/bin/sh\nexec {quoted} mk "$@"\n'.encode("utf-8", "surrogateescape")
+    if not files.is_file(path) or files.read_bytes(path) != script:
+        files.write_atomically(path, script, 0o700)
 
 
 def _databases(options: Options, context: Context) -> locations.Databases:
