@@ -1,0 +1,19 @@
+"""Whether Claude Code itself sends a terminal notice when it waits for the user."""
+
+from __future__ import annotations
+
+from tenterhook.base import jsonio, system
+from tenterhook.hosts.claude_code import settings
+
+_CHANNELS = ("iterm2", "iterm2_with_bell", "kitty", "ghostty")
+_TERMINALS = ("iTerm.app", "ghostty", "xterm-ghostty", "xterm-kitty")
+
+
+def calls_user(project: str) -> bool:
+    """Tell by the channel in the settings or, where that is automatic, by the terminal."""
+    channel = "auto"
+    for _, layer in settings.layers(project):
+        channel = jsonio.get_text(layer, "preferredNotifChannel") or channel
+    if channel != "auto":
+        return channel in _CHANNELS
+    return any(system.getenv(name) in _TERMINALS for name in ("TERM_PROGRAM", "TERM"))
