@@ -136,6 +136,8 @@ class Reader(Database):
             parameters += "&immutable=1"
             self._unlocked_since = _version(self._file)
         self._connect(self._file, parameters)
+        # All queries see one state, and the file is locked once.
+        super().rows("BEGIN")
 
     def rows(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
         """Run one query and return its rows as tuples."""
