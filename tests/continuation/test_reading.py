@@ -63,7 +63,7 @@ def test_what_was_written_is_read_back(task, count, verify):
 
 @given(st.lists(st.sampled_from([*"\"'`=\\ \n?-x", "--verify", "```", "<promise>"])).map("".join))
 def test_any_text_gets_an_answer(words):
-    assert replies.turns_to_user(words) in (True, False)
+    assert replies.turns_to_user(f"{words.replace('```', '')}\nShall I?")
     assert not replies.makes_promise(words, "DONE")
     try:
         assert parse(words)[0]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 
 from tenterhook.base import files, paths
-from tenterhook.base.patterns import Pattern
 from tenterhook.core.actions import TellUser
 from tenterhook.core.fields import Boolean, Integer, Number, TextList, TextTable
 from tenterhook.core.state import USER, State
@@ -22,10 +21,8 @@ EVERYWHERE = "/"
 
 _MOST_KEPT = 100
 _LONGEST_PLEA = 40
-_PLEA_TO_WAIT = Pattern(
-    r"(?i)\s*+(?:(?:please|ok|okay|no),? )?(?:stop|wait|pause|halt|hold on|hang on)"
-    r"(?:,? (?:please|now|here|there|for (?:me|now)|a (?:moment|second|minute)))?[\s.!]*+"
-)
+_PLEAS = ("stop", "wait", "pause", "halt", "hold on", "hang on")
+_PADDING = ("please", "ok", "no", "now", "here", "there", "for", "me", "a", "moment", "second")
 
 
 class Holds(State):
@@ -51,6 +48,9 @@ class ShellHalts(State):
         return {folder: int(stamp) for folder, stamp in self.folders.items() if stamp.isdecimal()}
 
 
+_latest: list[Prompt] = []
+
+
 def halt(context: Context) -> None:
     """Hold this session back until the user's next prompt."""
     with context.state(Holds) as holds:
@@ -68,21 +68,27 @@ def halt_folder(folder: str, context: Context) -> None:
 
 def note_prompt(event: Prompt, context: Context) -> Actions:
     """Lift the holds that a new turn ends, or take up the user's request to stop."""
-    if event.session.agent:
+    if event.session.agent or (_latest and _latest[0] is event):
         return
-    holds = context.state(Holds)
+    _latest[:] = [event]  # Several hooks pass on the same prompt.
     if not event.from_user:
         note_recovery(context)
         return
-    halted = event.command in (STOP_COMMAND, CANCEL_COMMAND) or (
-        len(event.text) <= _LONGEST_PLEA and _PLEA_TO_WAIT.fullmatch(event.text) is not None
-    )
+    holds = context.state(Holds)
+    halted = event.command in (STOP_COMMAND, CANCEL_COMMAND) or _asks_to_wait(event.text)
     newest = max(context.state(ShellHalts).stamps().values(), default=0)
     if holds.failed or (holds.halted, holds.overruled) != (halted, newest):
         with holds:
             holds.halted, holds.failed, holds.overruled = halted, False, newest
     if event.command == STOP_COMMAND:
         yield TellUser(text="tenterhook: nothing will continue the agent until your next prompt.")
+
+
+def _asks_to_wait(prompt: str) -> bool:
+    if len(prompt) > _LONGEST_PLEA:
+        return False
+    words = (word.rstrip(",.!") for word in prompt.lower().split())
+    return " ".join(word for word in words if word not in _PADDING) in _PLEAS
 
 
 def note_failure(event: Event, context: Context) -> None:
