@@ -111,6 +111,9 @@ JUDGED = {
     "// Added in version 3.2\nrun();": "",
     "// Updated by the timer thread\nlet n;": "",
     "// Removed entries are kept for a day\nrun();": "",
+    "// Added to Windows in 3.13\nrun();": "",
+    "let t; // updated timestamp": "",
+    "// Sample:\n//   run(1);": "",
     "// Fixed size buffer\nlet b;": "",
     "// Added a lock because two writers race\nrun();": "",
     "// Now sort them\nrun();": "",
@@ -146,7 +149,8 @@ def test_strict_mode_spares_directives(source):
 
 
 def test_strict_mode_spares_gos_directives():
-    assert review("", "//go:build linux\n\n//nolint:errcheck\n", "go", strict=True) == []
+    source = '//go:build linux\n\n// #include <a.h>\nimport "C"\nf() //nolint:all\n// Output: 1\n'
+    assert review("", source, "go") == review("", source, "go", strict=True) == []
 
 
 def test_a_setting_that_is_commented_out_is_no_dead_code():
@@ -160,6 +164,12 @@ CHANGES = {
     "sentence goes on": ("# Keys get\na()\n", "# Keys get\n# removed early\na()\n", []),
     "code joins a comment": ("# Why\na(1)\nb()\n", "# Why\n# a(1)\nb()\n", [2]),
     "omission takes its place": ("# Why\na()\n", "# ... existing code ...\na()\n", [1]),
+    "between old ones": (
+        "# Added a\na()\n\nb()\n\n# Added c\nc()\n",
+        "# Added a\na()\n\n# Added b\nb()\n\n# Added c\nc()\n",
+        [4],
+    ),
+    "in a string opened earlier": ('"""\n\na\n\n"""', '"""\n\n# Added a\n\n"""', []),
     "unknown past": (None, "# Added a\na()\n# ... existing code ...\n", [3]),
 }
 
@@ -167,3 +177,13 @@ CHANGES = {
 @pytest.mark.parametrize(("before", "after", "lines"), CHANGES.values(), ids=CHANGES)
 def test_only_new_comments_count(before, after, lines):
     assert [finding.line for finding in review(before, after, "python")] == lines
+
+
+PARAGRAPHS = st.lists(st.sampled_from(["# Added a\na()\n", "\n", "b()\n", "c()  # was 1\n"]))
+
+
+@given(PARAGRAPHS, PARAGRAPHS)
+def test_an_insertion_brings_in_exactly_its_own_comment(above, below):
+    start, end = "".join(above), "".join(below)
+    findings = review(start + end, f"{start}# Added x\nx()\n{end}", "python")
+    assert [(it.line, it.text) for it in findings] == [(start.count("\n") + 1, "Added x")]

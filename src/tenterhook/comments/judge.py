@@ -19,7 +19,7 @@ _SETTINGS = ("yaml", "toml", "hcl", "markup")
 _MOST_LINES = 200
 
 _DIRECTIVE = Pattern(
-    r"(?i)!|-\*-|@|<reference|#? ?(?:end)?region\b|\+build|[\w-]++:(?:[a-z][\w-]*+)(?<!\w:\w)"
+    r"(?i)!|-\*-|@|<reference|#? ?(?:end)?region\b|\+build|[\w-]++:[a-z]|/// script|Output:"
     r"|(?:type|pyright|ruff|mypy|pylint|flake8|pyre|pytype|ty|fmt|isort|pragma|vim?|coding|clippy"
     r"|rubocop|frozen_string_literal|syntax|yaml-language-server|language) ?[:=]"
     r"|(?:noqa|nosec|nolint|nosonar|eslint|tslint|jshint|prettier-|biome-|deno-|stylelint|istanbul"
@@ -28,7 +28,7 @@ _DIRECTIVE = Pattern(
 )
 _LICENCE = Pattern(r"(?i)copyright|\blicen[sc]ed?\b|spdx-")
 _HAS_PURPOSE = Pattern(
-    r"\b(?:TODO|FIXME|XXX|HACK|NOTE|SAFETY|WARNING)\b|://|#\d"
+    r"\b(?:TODO|FIXME|XXX|HACK|NOTE|SAFETY|WARNING)\b|://|#\d|\bin (?:\w++ )?v?\d++\.\d"
     r"|(?i:\b(?:because|since|so that|otherwise|work ?around|to avoid|to prevent|in order to"
     r"|due to|for example|examples?|usage|uncomment|equivalent)\b|\be\.g\.|, so )"
 )
@@ -55,8 +55,9 @@ _DID = (
 _NARRATION = Pattern(
     r"(?-i:(?:NEW|ADDED|CHANGED|UPDATED|MODIFIED|FIXED|REMOVED)(?::| - |$))"
     rf"|(?i:(?:I|we)(?:'ve| have)? (?:just )?{_DID} (?:th(?:e|is)|an?)\b"
-    # "Added in 3.2", "Updated by the timer" and "Removed keys are ..." describe the code.
-    rf"|{_DID}:? (?!(?:in|by|on|at|when|if|after|before|during|once|only|with|via|and|or|as|every"
+    # "Added in 3.2", "Removed keys are ..." and "updated count" describe code.
+    r"|(?-i:(?=[A-Z]|\w++ (?:the|this|from \d)))"
+    rf"{_DID}:? (?!(?:in|by|on|at|when|if|after|before|during|once|only|with|via|and|or|as|every"
     r"|each|whenever|later|below|above)\b)"
     r"(?!.{0,80}\b(?:is|are|will|must|should|may|can|cannot|have|has|needs?|gets?)\b)\w"
     r"|fixed:? (?:the|an?|bugs?|typo|issue|off-by-one|to)\b"
@@ -64,7 +65,8 @@ _NARRATION = Pattern(
     r"|now we .{0,80}\binstead\b"
     r"|(?:previously|formerly),? (?:this|it|we|was|used|returned)\b"
     r"""|\(?was:? (?:-?\d[\w.]*+|["'`][^ ]*+|true|false)(?: before)?\)?$"""
-    r"|.{0,80}\b(?:as (?:you|the user) requested|(?<=, |\(|^)as requested|per (?:your|the user's) request)\b"
+    r"|(?:.{0,80}(?:, |\())?as requested"
+    r"|.{0,80}\b(?:as (?:you|the user) requested|per (?:your|the user's) request)\b"
     r"|.{0,80}\((?:was|changed from|previously) -?\d[\w.]*+\))"
 )
 _NAME = r"[A-Za-z_$@][\w$]*+(?:(?:\.|->|::)[A-Za-z_$][\w$]*+|\[[^\]]{0,40}+\])*+"
@@ -81,7 +83,8 @@ _STATEMENT = Pattern(
 )
 _CODE_SHAPED = Pattern(
     r"[)\]}]|(?:else|try|finally|end|pass|break|continue|fi|done)\W*+$|.*[;{(\[]$"
-    r"|(?:if|elif|for|while|with|except) .*:$|(?:return|raise|assert)\b|\S++(?: = .*|,)?$|\S++ .*,$"
+    r"|(?:if|elif|for|while|with|except) .*:$|(?:return|raise|assert)\b"
+    r"|\S++(?: = .*|(?<!:))$|\S++ .*,$"
 )
 _STRING = Pattern(r""""[^"]*+"|'[^']*+'| (?:#|//) .*+""")
 _PROSE = Pattern(
@@ -93,7 +96,9 @@ _PROSE = Pattern(
 def is_directive(comment: Comment) -> bool:
     """Tell whether a comment is for a tool or a lawyer, or holds nothing at all."""
     wording = _wording(comment)
-    return not wording or bool(_DIRECTIVE.match(wording) or _LICENCE.search(wording))
+    if not wording or comment.code == 'import "C"':  # Go compiles the comment above that line.
+        return True
+    return bool(_DIRECTIVE.match(wording) or _LICENCE.search(wording))
 
 
 def fault(comment: Comment, syntax: str) -> str:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from tenterhook.base.record import Record
 from tenterhook.comments import judge, restating
-from tenterhook.comments.scan import Comment, comments_in
+from tenterhook.comments.scan import Comment, comments_in, outside_before
 
 NEW = "new comment"
 _MOST_COMPARED = 200
+_STEPS = (4096, 256, 16, 1)
 
 
 class Finding(Record):
@@ -23,8 +24,12 @@ def review(before: str | None, after: str, syntax: str, *, strict: bool = False)
 
     When the earlier text is not known, only a stand-in for omitted code is surely new.
     """
-    present = comments_in(after, syntax)
-    earlier = comments_in(before, syntax) if before else []
+    start, same_end = _shared_ends(before or "", after)
+    start = outside_before(after, syntax, start)
+    present = comments_in(after, syntax, range(start, len(after) - same_end))
+    if not present:
+        return []
+    earlier = comments_in(before, syntax, range(start, len(before) - same_end)) if before else []
     old_lines = {line.strip() for comment in earlier for line in comment.lines}
     kept_lines = {line.strip() for comment in present for line in comment.lines}
     gone = [it for it in earlier if any(line.strip() not in kept_lines for line in it.lines)]
@@ -44,6 +49,22 @@ def review(before: str | None, after: str, syntax: str, *, strict: bool = False)
             text = " ".join(" ".join(fresh.lines).split())
             findings.append(Finding(line=fresh.line, text=text, fault=fault))
     return findings
+
+
+def _shared_ends(before: str, after: str) -> tuple[int, int]:
+    """Return the lengths of the start and the end that did not change, in whole paragraphs."""
+    start, end, most = 0, 0, min(len(before), len(after))
+    for step in _STEPS:
+        while start + step <= most and after.startswith(before[start : start + step], start):
+            start += step
+    start = max(after.rfind("\n\n", 0, start), 0)
+    for step in _STEPS:
+        while start + end + step <= most and after.endswith(
+            before[len(before) - end - step : len(before) - end], 0, len(after) - end
+        ):
+            end += step
+    gap = after.find("\n\n", len(after) - end)
+    return start, 0 if gap < 0 else len(after) - gap
 
 
 def _fresh_part(comment: Comment, old_lines: set[str]) -> Comment | None:

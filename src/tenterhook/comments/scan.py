@@ -23,17 +23,22 @@ class Comment:
         self.code = ""  # That code, or else the line below.
 
 
-def comments_in(source: str, syntax: str) -> list[Comment]:
-    """Return the comments of a text that has LF line ends."""
+def comments_in(source: str, syntax: str, span: range | None = None) -> list[Comment]:
+    """Return the comments of a text that has LF line ends, or those that start in a span of it.
+
+    The span must begin outside of any string or comment: see `outside_before`.
+    """
+    span = range(len(source)) if span is None else span
     found: list[Comment] = []
     ends: list[int] = []
     line, counted, run_goes_on = 1, 0, 0
-    for match in LEXERS[syntax].finditer(source):
-        raw = match["line"] or match["block"]
-        if not raw:
+    for match in LEXERS[syntax].finditer(source, span.start):
+        start, end = match.span()
+        if start >= span.stop:
+            break
+        if not (raw := match["line"] or match["block"]):
             continue
         is_line = not match["block"]
-        start, end = match.span()
         line, counted = line + source.count("\n", counted, start), start
         before = source[max(start - _LONGEST, 0) : start].rpartition("\n")[2].strip()
         lines = [raw.lstrip(raw[0])[:_LONGEST].rstrip()] if is_line else _block_lines(raw)
@@ -51,6 +56,14 @@ def comments_in(source: str, syntax: str) -> list[Comment]:
         if not comment.trailing:
             comment.code = "".join(source[end : end + _LONGEST].split("\n", 2)[1:2]).strip()
     return found
+
+
+def outside_before(source: str, syntax: str, offset: int) -> int:
+    """Return the offset, or the start of the string or comment that it lies in."""
+    for match in LEXERS[syntax].finditer(source) if offset else ():
+        if match.end() > offset:
+            return min(match.start(), offset)
+    return offset
 
 
 def _block_lines(raw: str) -> list[str]:

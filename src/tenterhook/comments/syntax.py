@@ -23,14 +23,19 @@ def _until(end: str) -> str:
 
 
 def _nested(opener: str, closer: str) -> str:
-    return rf"{opener}(?:(?!{opener}|{closer}).|{opener}{_until(closer)})*+(?:{closer})?"
+    plain = rf"[^-/*{{]++|(?!{opener}|{closer})."
+    return rf"{opener}(?:{plain}|{opener}{_until(closer)})*+(?:{closer})?"
 
 
 def _heredoc(opener: str) -> str:
     return opener + r"""['"\\]?(?P<end>[A-Za-z_]\w{0,60}+)""" + _until(r"\n[ \t]*+(?P=end)\b")
 
 
-def _lexer(hiders: str, line: str = "(?!)", block: str = "(?!)") -> Pattern:
+# It starts with a character, so that the engine can still skip to where a match may begin.
+_NEVER = r"\x00(?!)"
+
+
+def _lexer(hiders: str, line: str = _NEVER, block: str = _NEVER) -> Pattern:
     return Pattern(rf"(?s)(?P<block>{block})|(?P<line>{line}[^\n]*+)|{hiders}")
 
 

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 # Other rejections, such as a refusal or an edit that changes nothing, explain themselves.
 _NOT_FOUND = ("to replace not found", "could not find", "oldstring not found", "failed to find")
 _AMBIGUOUS = ("matches of the string", "multiple matches", "found multiple times")
-_BAD_PATCH = "verification failed"
 
 
 class Options:
@@ -56,15 +55,17 @@ def on_edit_rejected(event: events.ToolCall, options: Options, context: Context)
     # Further on, the error repeats the agent's own text.
     error = event.output.lstrip().partition("\n")[0].lower()
     ambiguous = any(phrase in error for phrase in _AMBIGUOUS)
-    if not (ambiguous or _BAD_PATCH in error or any(phrase in error for phrase in _NOT_FOUND)):
+    if not (ambiguous or any(phrase in error for phrase in _NOT_FOUND)):
         return
     edited = [it for it in event.changes if it.replacements and files.is_file(it.path)]
+    # Hosts forgive some differences, so believe the error where it names the file at fault.
+    edited = [it for it in edited if f"{it.path.lower()}:" in error] or edited
     unseen = []
     for change in edited:
         name = paths.relative(change.path, context.project)
         if not _may_quote(change.path, context):
             unseen.append(name)
-        elif finding := _diagnose(change, options, ambiguous=ambiguous):
+        elif finding := _diagnose(change, event.output, options, ambiguous=ambiguous):
             advice = f"The edit of {name} did not apply. {finding}"
             if (count := _count_failure(change.path, context)) >= options.insist_after:
                 advice += (
@@ -73,17 +74,15 @@ def on_edit_rejected(event: events.ToolCall, options: Options, context: Context)
                 )
             yield TellModel(text=advice, priority=HIGH)
             return
-    if unseen and _BAD_PATCH not in error:
+    if unseen:
         yield TellModel(text=f"Read {unseen[0]} and copy the text to replace from it.")
-    elif unseen and any(phrase in error for phrase in _NOT_FOUND):
-        yield TellModel(text=f"Read {', '.join(unseen[:5])} before you write the patch again.")
 
 
 def _may_quote(path: str, context: Context) -> bool:
     return touched.has_seen(path, context) and context.host.may_read(path, context.project)
 
 
-def _diagnose(change: events.FileChange, options: Options, *, ambiguous: bool) -> str:
+def _diagnose(change: events.FileChange, error: str, options: Options, *, ambiguous: bool) -> str:
     from tenterhook.edits import diagnosis
 
     try:
@@ -98,12 +97,12 @@ def _diagnose(change: events.FileChange, options: Options, *, ambiguous: bool) -
             return diagnosis.ambiguous(plain, old)
         # A passage may be one that an earlier replacement of the same call brings in.
         if replacement.old not in content and old not in earlier:
-            missing.append((old in plain, replacement))
+            missing.append(replacement)
         earlier += replacement.new
     if not missing:
         return ""
-    # Some hosts overlook line ends, so any other mismatch is the likelier cause.
-    _, worst = min(missing, key=lambda pair: pair[0])
+    # The likeliest cause is the passage that the error repeats; the least likely, line ends.
+    worst = min(missing, key=lambda it: (it.old.strip() not in error, it.old in plain))
     return diagnosis.not_found(content, worst.old, worst.new, options.max_lines)
 
 
