@@ -22,6 +22,7 @@ def run_nuitka(program: Path, work: Path, *options: str, **flags: str) -> None:
         "--progress-bar=none",
         "--include-package=tenterhook",
         *(f"--include-module={name}" for name in contents.NAMED),
+        *(f"--nofollow-import-to={name}" for name in contents.LEFT_OUT),
         f"--user-plugin={ROOT / 'build' / 'nuitka_plugin.py'}",
         *options,
         program,

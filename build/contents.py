@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-# Kept as packed bytecode, a tenth the size of C, and imported when a command asks for them.
-COMMAND_LINE = ("tenterhook.cli",)
+import ast
+from pathlib import Path
+
+from build.common import BuildError
+
+# The part of the hook path that becomes C. The domains are as quick in bytecode, and smaller.
+COMPILED = tuple(f"tenterhook.{part}" for part in ("entry", "base", "core", "hosts", "hooks"))
 
 # Imported by name, where Nuitka cannot see it.
-NAMED = ("_sqlite3", "encodings.idna", "encodings.punycode")
+NAMED = ("encodings.idna", "encodings.punycode")
+# The starts of the names of the text encodings that are kept.
+ENCODINGS = ("aliases", "ascii", "cp1252", "idna", "latin_1", "punycode", "raw_", "unicode_", "utf_")
 
 # Never used, though something that is used can import them.
 LEFT_OUT = (
     "_bz2", "_codecs_cn", "_codecs_hk", "_codecs_iso2022", "_codecs_jp", "_codecs_kr", "_codecs_tw",
-    "_ctypes", "_decimal", "_lzma", "_multibytecodec", "_uuid", "asyncio", "bz2", "ctypes",
-    "doctest", "ftplib", "linkify_it", "lzma", "markdown_it.cli", "multiprocessing", "pdb", "pydoc",
-    "readline", "regex.tests", "tracemalloc", "unittest", "xml",
+    "_ctypes", "_decimal", "_hashlib", "_lzma", "_multibytecodec", "_uuid", "_zoneinfo",
+    "asyncio", "bz2", "ctypes",
+    "doctest", "ftplib", "linkify_it", "lzma", "markdown_it.cli", "multiprocessing", "pdb", "pickle", "tracemalloc",
+    "py_compile", "pydoc", "readline", "regex.tests", "statistics", "tarfile", "unittest", "xml",
+    "zipfile",
 )  # fmt: skip
 
 # The same, among the modules that may be built into Python itself.
@@ -22,15 +31,45 @@ BUILT_IN_LEFT_OUT = (
 )  # fmt: skip
 
 
-def _is_in(module: str, packages: tuple[str, ...]) -> bool:
+def is_in(module: str, *packages: str) -> bool:
+    """Say whether a module is one of the packages, or inside one."""
     return any(f"{module}.".startswith(f"{package}.") for package in packages)
 
 
-def is_preloaded(module: str) -> bool:
-    """Say whether a module of the package is imported before the snapshot is taken."""
-    return not _is_in(module, COMMAND_LINE)
+def is_spare_encoding(module: str) -> bool:
+    """Say whether a module is a text encoding that is not kept."""
+    package, _, name = module.partition(".")
+    return package == "encodings" and bool(name) and not name.startswith(ENCODINGS)
 
 
-def is_compiled(module: str) -> bool:
-    """Say whether a module becomes C."""
-    return _is_in(module, ("__main__", "tenterhook")) and is_preloaded(module)
+def read_imports(package: Path) -> dict[str, set[str]]:
+    """Return each module of a package with every name that it may import."""
+    imports = {}
+    for path in sorted(package.rglob("*.py")):
+        module = ".".join(path.relative_to(package.parent).with_suffix("").parts)
+        module = module.removesuffix(".__init__")
+        names = imports[module] = {module.rpartition(".")[0]}
+        for node in ast.walk(ast.parse(path.read_bytes(), path)):
+            if isinstance(node, ast.Import):
+                names.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module:
+                names.update([node.module], (f"{node.module}.{it.name}" for it in node.names))
+        for name in names:
+            if is_in(name, *LEFT_OUT, *BUILT_IN_LEFT_OUT):
+                raise BuildError(f"{module} imports {name}, which build/contents.py leaves out")
+    return imports
+
+
+def hook_path(imports: dict[str, set[str]]) -> list[str]:
+    """Return the modules that an event can reach. They are in the snapshot.
+
+    The others stay packed bytecode until a command imports them.
+    """
+    waiting = [name for name in imports if is_in(name, "tenterhook.entry", "tenterhook.hooks")]
+    reached: set[str] = set()
+    while waiting:
+        name = waiting.pop()
+        if name in imports and name not in reached and not is_in(name, "tenterhook.cli"):
+            reached.add(name)
+            waiting += imports[name]
+    return sorted(reached)

@@ -13,7 +13,7 @@ from build.common import DIST, ROOT, BuildError, compiler, run
 ENVIRONMENT = DIST / "env"
 VERSIONS = ("3.11", "3.12", "3.13")
 # What the static link needs, and the Debian package that has it.
-PROGRAMS = {"patchelf": "patchelf", "strip": "binutils"}
+PROGRAMS = {"patchelf": "patchelf"}
 ARCHIVES = {
     "libc.a": "libc6-dev",
     "libsqlite3.a": "libsqlite3-dev",

@@ -47,6 +47,7 @@ class TenterhookPlugin(NuitkaPluginBase):
 
     def __init__(self, static: bool) -> None:
         self._static = static
+        self._compiled = Path("source", "compiled.txt").read_text().split()
 
     @classmethod
     def addPluginCommandLineOptions(cls, group: Any) -> None:
@@ -61,16 +62,18 @@ class TenterhookPlugin(NuitkaPluginBase):
 
     def decideCompilation(self, module_name: Any) -> str:
         """Choose between C and bytecode."""
-        return "compiled" if contents.is_compiled(str(module_name)) else "bytecode"
+        return "compiled" if module_name in self._compiled else "bytecode"
 
     def decideDocStrings(self, module_name: Any) -> bool:
         """Keep only the package's docstrings, which are its manual."""
         return bool(module_name.hasNamespace("tenterhook"))
 
     def onModuleSourceCode(self, module_name: Any, source_filename: str, source_code: str) -> str:
-        """Put off the two costliest imports."""
+        """Put off the two costliest imports, and empty the encodings that Nuitka insists on."""
         if module_name == "regex":
             return _LAZY_REGEX
+        if contents.is_spare_encoding(str(module_name)):
+            return "raise ImportError"
         if module_name == "dataclasses":
             return _without(source_code, "\nimport inspect\n", _LAZY_INSPECT, "dataclasses")
         return source_code
@@ -82,12 +85,6 @@ class TenterhookPlugin(NuitkaPluginBase):
 
             module.setStandardLibraryModules(detectEarlyImports(), ())
 
-    def onModuleEncounter(
-        self, using_module_name: Any, module_name: Any, module_filename: str, module_kind: str
-    ) -> tuple[bool, str] | None:
-        """Refuse the modules that are left out."""
-        return (False, "never used") if module_name.hasOneOfNamespaces(*contents.LEFT_OUT) else None
-
     def onModuleCompleteSet(self, module_set: Any) -> None:
         """For the static link: pack the bytecode, and list the extension modules."""
         if not self._static:
@@ -96,9 +93,9 @@ class TenterhookPlugin(NuitkaPluginBase):
         for module in module_set:
             if module.isUncompiledPythonModule():
                 code = module.getByteCode()
-                # runtime/bytecode.c unpacks this.
+                # runtime/packed.c unpacks this.
                 module.setByteCode(b"\1" + struct.pack("I", len(code)) + zlib.compress(code, 9))
-            elif module.isPythonExtensionModule() and module.getFullName() not in contents.LEFT_OUT:
+            elif module.isPythonExtensionModule():
                 extensions[str(module.getFullName())] = module.getFilename()
         Path("extensions.json").write_text(json.dumps(extensions, sort_keys=True))
 

@@ -1,4 +1,4 @@
-"""Records the memory of a started interpreter and writes it into the executable."""
+"""Records the memory of a started interpreter."""
 
 from __future__ import annotations
 
@@ -8,12 +8,9 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from elftools.elf.elffile import ELFFile
-from elftools.elf.relocation import RelocationSection
-
 from build.common import BuildError
 
-# Bytes by address. The first entry is the heap.
+# Bytes by address.
 Memory = dict[int, bytes]
 
 
@@ -54,34 +51,3 @@ def _differences(first: Memory, second: Memory) -> Iterator[str]:
             here, there = one[offset : offset + 8], other[offset : offset + 8]
             if here != there:
                 yield f"  {address + offset:#x}: {here[::-1].hex()} and {there[::-1].hex()}"
-
-
-def check_same_layout(recorder: Path, final: Path) -> None:
-    """Fail unless the addresses in a snapshot mean the same in both executables."""
-    if _layout(recorder) != _layout(final):
-        raise BuildError("adding the heap moved other parts of the executable")
-
-
-def _layout(executable: Path) -> list[tuple[str, int]]:
-    with executable.open("rb") as file:
-        sections = ELFFile(file).iter_sections()
-        return [(section.name, section["sh_addr"]) for section in sections if section["sh_addr"]]
-
-
-def apply(memory: Memory, executable: bytes) -> bytes:
-    """Return an executable that starts with the recorded memory."""
-    elf, patched = ELFFile(io.BytesIO(executable)), bytearray(executable)
-    chosen_at_start = [
-        relocation["r_offset"]
-        for section in elf.iter_sections()
-        if isinstance(section, RelocationSection)
-        for relocation in section.iter_relocations()
-    ]
-    for address, data in memory.items():
-        if any(address <= place < address + len(data) for place in chosen_at_start):
-            raise BuildError("the snapshot holds an address that depends on the processor")
-        offsets = list(elf.address_offsets(address, len(data)))
-        if not offsets:
-            raise BuildError(f"the executable has no room for the snapshot at {address:#x}")
-        patched[offsets[0] : offsets[0] + len(data)] = data
-    return bytes(patched)

@@ -18,22 +18,19 @@ def stage(folder: Path, program: str, release_url: str) -> Path:
     # The program takes the place of `__main__`.
     shutil.copytree(PACKAGE, package, ignore=shutil.ignore_patterns("__pycache__", ".*"))
     (package / "__main__.py").unlink()
-    modules = module_names(package)
+    imports = contents.read_imports(package)
+    hook_path = contents.hook_path(imports)
+    compiled = [name for name in hook_path if contents.is_in(name, *contents.COMPILED)]
+    (folder / "compiled.txt").write_text("\n".join(["__main__", *compiled]))
     values = {
         "RELEASE_URL": release_url,
-        "PRELOADED": [name for name in modules if contents.is_preloaded(name)],
-        "PATTERNS": _patterns(folder, modules),
+        "HOOK_PATH": hook_path,
+        "PATTERNS": _patterns(folder, list(imports)),
         "RESOURCES": _resources(package),
     }
     with (package / "base" / "embedded.py").open("a", encoding="utf-8") as file:
         file.writelines(f"{name} = {value!r}\n" for name, value in values.items())
     return Path(shutil.copy(ROOT / "build" / "programs" / f"{program}.py", folder / "main.py"))
-
-
-def module_names(package: Path) -> list[str]:
-    """Return the dotted name of every module in a package."""
-    paths = (path.relative_to(package.parent).with_suffix("") for path in package.rglob("*.py"))
-    return sorted(".".join(path.parts).removesuffix(".__init__") for path in paths)
 
 
 def _patterns(folder: Path, modules: list[str]) -> object:

@@ -1,46 +1,36 @@
-"""Builds the Linux executable: compile, link, record a snapshot, link again."""
+"""Builds the Linux executable: compile, link, record a snapshot, write it in."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
-from build import compilation, snapshot, staging
-from build.common import BuildError, run
-from build.linking import Linker
+from build import compilation, linking, snapshot, staging
+from build.common import BuildError, publish, run
+from build.executable import Executable
 
 SIZE_LIMIT = 25_000_000
-_VARIABLES = {
-    "CFLAGS": "-fno-pie -ffunction-sections -fno-asynchronous-unwind-tables",
-    "LDFLAGS": "-no-pie",
-}
-
-
-def compile_program(work: Path, release_url: str) -> None:
-    """Compile the package to object files."""
-    program = staging.stage(work / "source", "snapshot", release_url)
-    options = ("--mode=standalone", "--static-libpython=yes", "--for-static-link")
-    compilation.run_nuitka(program, work, *options, **_VARIABLES)
-
-
-def assemble(work: Path) -> bytes:
-    """Return the finished executable, made from the compiled objects."""
-    objects, modules = compilation.object_files(work), compilation.extension_modules(work)
-    linker = Linker(objects, modules, work / "link")
-    recorder = linker.link(None)
-    memory = snapshot.record(recorder)
-    unstripped = linker.link(next(iter(memory.values())))
-    snapshot.check_same_layout(recorder, unstripped)
-    # Kept with its symbols, for profilers and debuggers.
-    unstripped.write_bytes(snapshot.apply(memory, unstripped.read_bytes()))
-    stripped = unstripped.with_name("tenterhook")
-    run("strip", "-o", stripped, unstripped)
-    run(stripped, "--version")
-    if (size := stripped.stat().st_size) > SIZE_LIMIT:
-        raise BuildError(f"the executable has {size:,} bytes; the limit is {SIZE_LIMIT:,}")
-    return stripped.read_bytes()
+# Small code is quick code here: most of it runs once, and each page of it has to be mapped first.
+_C_FLAGS = "-Os -fno-pie -ffunction-sections -fno-asynchronous-unwind-tables"
 
 
 def make_executable(work: Path, release_url: str) -> bytes:
     """Return the finished executable."""
-    compile_program(work, release_url)
+    program = staging.stage(work / "source", "snapshot", release_url)
+    options = ("--mode=standalone", "--static-libpython=yes", "--for-static-link")
+    compilation.run_nuitka(program, work, *options, CFLAGS=_C_FLAGS, LDFLAGS="-no-pie")
     return assemble(work)
+
+
+def assemble(work: Path) -> bytes:
+    """Return the finished executable, made from what Nuitka compiled."""
+    objects, modules = compilation.object_files(work), compilation.extension_modules(work)
+    recorder = linking.link(objects, modules, work / "link")
+    memory = snapshot.record(recorder)
+    executable = Executable(recorder.read_bytes())
+    publish(executable.finish(memory, symbols=True), work / "with-symbols")
+    finished = executable.finish(memory, symbols=False)
+    publish(finished, work / "tenterhook")
+    run(work / "tenterhook", "--version")
+    if len(finished) > SIZE_LIMIT:
+        raise BuildError(f"the executable has {len(finished):,} bytes; the limit is {SIZE_LIMIT:,}")
+    return finished

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 # Each takes a seed, a thread's identity or the processor's features from the process that loads it.
-PROCESS_BOUND = ("random", "threading", "_ssl", "_hashlib")
+PROCESS_BOUND = ("random", "threading", "_ssl")
 # What hooks import inside their rarer branches.
-STANDARD = ("_blake2", "_sqlite3", "encodings.utf_8_sig", "fcntl", "os", "select", "unicodedata")
+STANDARD = ("_blake2", "_sqlite3", "encodings.utf_8_sig", "fcntl", "os", "select")
 
 
 def _refuse(*_: object) -> NoReturn:
@@ -42,12 +42,14 @@ def prepare() -> None:
 
     for name in STANDARD:
         importlib.import_module(name)
-    for name in embedded.PRELOADED:
+    for name in embedded.HOOK_PATH:
         importlib.import_module(name)
         if bound := [module for module in PROCESS_BOUND if module in sys.modules]:
             raise SystemExit(f"{name} imports {bound[0]}: move that into a function")
     for pattern in [value for value in gc.get_objects() if isinstance(value, patterns.Pattern)]:
         _ = pattern.engine
+    if "regex._main" in sys.modules:
+        raise SystemExit("a pattern was not compiled by the build: declare it at module level")
     posix.environ = vars(os.environ)["_data"] = environment
     posix.getcwd = os.getcwd = getcwd
     environment.clear()

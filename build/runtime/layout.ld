@@ -1,4 +1,33 @@
-/* Additions to the linker's own script. */
+/* Additions to the linker's own script. Each is inserted ahead of the rules that it overrides. */
+
+SECTIONS {
+  /DISCARD/ : {
+    /* Only pthread_exit unwinds, and it needs to get no further than its caller. */
+    *(EXCLUDE_FILE(*libc.a:* *libgcc*.a:* *crt*.o) .eh_frame) *(.note.stapsdt)
+    /* Python 3.13 would set up mimalloc, which it does not use, with random keys. */
+    *libpython*.a:*(.init_array)
+    /* OpenSSL is still packed at that time, and looks at the processor when it is first used. */
+    *libcrypto.a:*(.init .init_array)
+  }
+
+  /* The last two segments, which executable.py rewrites. */
+  usual_place = .;
+  .packed 0x3000000 : {
+    packed_start = .;
+    *libcrypto.a:*(.text .text.* .rodata .rodata.* .data.rel.ro .data.rel.ro.*)
+    *libssl.a:*(.text .text.* .rodata .rodata.* .data.rel.ro .data.rel.ro.*)
+    packed_end = .;
+  }
+  .heap 0x4000000 (NOLOAD) : {
+    heap_start = .;
+    . += 1 << 28;
+  }
+  . = usual_place;
+} INSERT BEFORE .init;
+
+SECTIONS {
+  .extensions : { *(.extensions) }
+} INSERT AFTER .text;
 
 /* The variables of Python and of Nuitka's code, which the snapshot holds. The C library, OpenSSL
    and SQLite keep theirs in .data and .bss, and so start afresh in every process. */
@@ -11,24 +40,3 @@ SECTIONS {
     saved_end = .;
   }
 } INSERT BEFORE .data;
-
-SECTIONS {
-  .extensions : { *(.extensions) }
-} INSERT AFTER .text;
-
-SECTIONS {
-  /DISCARD/ : {
-    /* Only pthread_exit unwinds, and it needs to get no further than its caller. */
-    *(EXCLUDE_FILE(*libc.a:* *libgcc*.a:* *crt*.o) .eh_frame) *(.note.stapsdt)
-    /* Python 3.13 would set up mimalloc, which it does not use, with random keys. */
-    *libpython*.a:*(.init_array)
-  }
-} INSERT AFTER .rodata;
-
-/* Last, so that its size moves nothing else. */
-SECTIONS {
-  .heap ALIGN(65536) + 65536 : {
-    heap_start = .;
-    KEEP(*(.heap))
-  }
-} INSERT AFTER .bss;

@@ -17,6 +17,8 @@ void heap_begin_recording(void);
 void heap_save(void);
 void heap_resume(void);
 
+bool unpack_openssl(void);
+
 void thread_save(void);
 void thread_resume(void);
 

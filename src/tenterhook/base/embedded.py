@@ -3,6 +3,6 @@
 from __future__ import annotations
 
 RELEASE_URL = ""
-PRELOADED: list[str] = []
+HOOK_PATH: list[str] = []
 PATTERNS: dict[str | bytes, bytes] = {}
 RESOURCES: dict[str, bytes] = {}

@@ -1,0 +1,90 @@
+"""Rewrites the linked file into the finished one: with the snapshot, without what is not needed."""
+
+from __future__ import annotations
+
+import io
+import struct
+import zlib
+from dataclasses import astuple, dataclass
+
+from elftools.elf.elffile import ELFFile
+from elftools.elf.relocation import RelocationSection
+
+from build.common import BuildError
+from build.snapshot import Memory
+
+_LOAD = 1
+_READ_WRITE = 6
+_SEGMENT = struct.Struct("<IIQQQQQQ")
+# Where the ELF header says where the section headers are, and how many.
+_SECTIONS_OFFSET, _SECTIONS_COUNT = 0x28, 0x3C
+
+
+@dataclass
+class _Segment:
+    kind: int
+    flags: int
+    offset: int
+    address: int
+    physical_address: int
+    file_size: int
+    memory_size: int
+    alignment: int
+
+
+class Executable:
+    """The linker's output, whose last two segments are `.packed` and `.heap` (see layout.ld)."""
+
+    def __init__(self, linked: bytes) -> None:
+        self._data = bytearray(linked)
+        self._elf = ELFFile(io.BytesIO(linked))
+        self._segments = [
+            _Segment(*_SEGMENT.unpack_from(linked, self._elf["e_phoff"] + index * _SEGMENT.size))
+            for index in range(self._elf["e_phnum"])
+        ]
+        self._packed, self._heap = self._segment_of(".packed"), self._segment_of(".heap")
+        self._packed_offset = self._packed.offset
+
+    def _segment_of(self, name: str) -> _Segment:
+        section = self._elf.get_section_by_name(name)
+        place = section and (_LOAD, section["sh_addr"], section["sh_size"])
+        for segment in self._segments:
+            if (segment.kind, segment.address, segment.memory_size) == place:
+                return segment
+        raise BuildError(f"the linker gave {name} no segment of its own")
+
+    def finish(self, memory: Memory, *, symbols: bool) -> bytes:
+        """Return a file that starts with the recorded memory. One with symbols suits profilers."""
+        data = self._data.copy()
+        heap = memory[self._heap.address]
+        for address, content in memory.items():
+            if address != self._heap.address:
+                offset = self._offset_of(address, len(content))
+                data[offset : offset + len(content)] = content
+        start = self._packed_offset
+        packed = zlib.compress(data[start : start + self._packed.memory_size], 9)
+        if not symbols:
+            del data[start:]
+            struct.pack_into("<Q", data, _SECTIONS_OFFSET, 0)
+            struct.pack_into("<HH", data, _SECTIONS_COUNT, 0, 0)
+        self._heap.memory_size = len(heap)
+        for segment, content in ((self._packed, packed), (self._heap, heap)):
+            data += bytes((segment.address - len(data)) % segment.alignment)
+            segment.flags, segment.offset, segment.file_size = _READ_WRITE, len(data), len(content)
+            data += content
+        for index, segment in enumerate(self._segments):
+            _SEGMENT.pack_into(
+                data, self._elf["e_phoff"] + index * _SEGMENT.size, *astuple(segment)
+            )
+        return bytes(data)
+
+    def _offset_of(self, address: int, size: int) -> int:
+        for section in self._elf.iter_sections():
+            # What is left to relocate are the C library's choices between versions of a function.
+            if isinstance(section, RelocationSection) and any(
+                address <= it["r_offset"] < address + size for it in section.iter_relocations()
+            ):
+                raise BuildError("the snapshot holds an address that depends on the processor")
+        for offset in self._elf.address_offsets(address, size):
+            return offset
+        raise BuildError(f"the executable has no room for the snapshot at {address:#x}")
