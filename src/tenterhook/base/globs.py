@@ -47,12 +47,21 @@ def matches(glob: str, relative_path: str) -> bool:
     negated = False
     while glob.startswith("!") and not glob.startswith("!("):
         glob, negated = glob[1:], not negated
-    if not relative_path.endswith(glob[len(glob.rstrip(_PLAIN + ".")) :]):
-        return negated
     while glob.startswith("./"):
         glob = glob[2:]
+    if not _has_both_ends(glob, relative_path):
+        return negated
     starts = _Path(relative_path).run(_Reader(glob).read(), 1)
     return bool(starts >> len(relative_path)) != negated
+
+
+def _has_both_ends(glob: str, path: str) -> bool:
+    """Compare the literal ends, which tells most globs from most paths without reading them."""
+    head = glob[: len(glob) - len(glob.lstrip(_PLAIN + "./-"))].rstrip("/")
+    front, brace, last = glob.rpartition("{")
+    if brace and last.strip(_PLAIN + ",") == "}" == last[-1] and "," in last and "\\" not in front:
+        return path.startswith(head) and path.endswith(tuple(last[:-1].split(",")))
+    return path.startswith(head) and path.endswith(glob[len(glob.rstrip(_PLAIN + ".")) :])
 
 
 def escape(text: str) -> str:

@@ -1,0 +1,61 @@
+"""Gives the agent the AGENTS.md files that cover the code it works on.
+
+When: after a file is read, written or edited. Each `AGENTS.md` from the project's root down to
+that file goes to the model, outermost first: once per agent, and again after a compaction or a
+change. Nothing is taken from outside the project, from a dependency, or from a file that the
+agent may not read.
+
+Claude Code: acts. The host loads these files on a Read unless there is a `CLAUDE.md`, so the hook
+covers that case, writes and edits. A file that `CLAUDE.md` imports or links to is left out.
+
+OpenCode: acts. The host loads these files on a read, so the hook covers writes and edits.
+"""
+
+from __future__ import annotations
+
+from tenterhook.base import paths
+from tenterhook.core import instruction_files
+from tenterhook.core.fields import NEEDS_TRUST, Integer, TextList
+from tenterhook.instructions import places
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.core.actions import Actions
+    from tenterhook.core.context import Context
+    from tenterhook.core.events import InstructionsLoaded, ToolCall
+
+
+class Options:
+    """What the config can set."""
+
+    # Not `agents.md`, which is usually a page of documentation about agents.
+    file_names = TextList(
+        ["AGENTS.md", "AGENTS.MD"], "The names to look for, best first.", project=NEEDS_TRUST
+    )
+    max_characters = Integer(8000, "Cut a file here, and point to the rest.", low=100, high=9000)
+    skip_folders = TextList(places.DEPENDENCY_FOLDERS, "Folders that hold other people's code.")
+
+
+def on_after_tool(event: ToolCall, options: Options, context: Context) -> Actions:
+    """Offer the file of each folder above those that the call touched."""
+    supplier = instruction_files.Supplier(
+        event, context, limit=options.max_characters, skipped=options.skip_folders
+    )
+    folders: list[str] = []
+    for path in instruction_files.touched_by(event):
+        if relative := places.own_path(path, context.project, options.skip_folders):
+            folders += places.folders_above(relative)
+    for folder in dict.fromkeys(folders):
+        if name := places.find_file(f"{context.project}/{folder}", options.file_names):
+            covered = f"files under {folder}" if folder else "this project"
+            heading = f"Instructions for {covered}, from {folder}{name}"
+            yield from supplier.offer(folder + name, heading)
+
+
+def on_instructions_loaded(
+    event: InstructionsLoaded, options: Options, context: Context
+) -> Actions:
+    """Remember what the host has loaded, for all the hooks that supply files."""
+    if paths.is_inside(event.path, context.project):
+        instruction_files.note_loaded(event.path, context)
+    yield from ()

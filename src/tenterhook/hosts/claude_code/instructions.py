@@ -1,0 +1,80 @@
+"""Which files of instructions Claude Code gives the model by itself."""
+
+from __future__ import annotations
+
+from tenterhook.base import files, paths, system
+from tenterhook.base.jsonio import get_object, get_text
+from tenterhook.base.patterns import Pattern
+from tenterhook.core import events
+from tenterhook.hosts.claude_code import settings
+from tenterhook.hosts.claude_code.host import config_folder
+
+_MEMORY_NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+_MOST_IMPORT_HOPS = 5
+_MOST_BYTES = 1 << 20
+_CODE_OR_IMPORT = Pattern(r"(?s)```.*?(?:```|\Z)|`[^`\n]*+`|(?<!\S)@((?:\\ |[^\s#])++)")
+# Values of the host's `instructionFiles` option.
+_BESIDE_MEMORY = "claude-md-and-agents-md"
+_NEVER = ("claude-md", "managed-only")
+
+
+def loads(path: str, tool: str, project: str) -> bool:
+    """Tell whether a file is the host's to load when `tool` is used on a file that it covers."""
+    if "/.claude/rules/" in path and path.endswith(".md"):
+        return True
+    if paths.name(path) == "AGENTS.md" and _loads_agents_file(paths.parent(path), tool, project):
+        return True
+    memory = [it for folder in paths.ancestors(paths.parent(path)) for it in _memory_in(folder)]
+    return bool(memory) and _is_part_of(memory, path)
+
+
+def _loads_agents_file(folder: str, tool: str, project: str) -> bool:
+    mode = _agents_mode(project)
+    if mode in _NEVER:
+        return True  # The user has told the host to leave these files out.
+    if folder != project and tool != events.READ:
+        return False
+    deciding = [folder, *paths.ancestors(project)]
+    return mode == _BESIDE_MEMORY or not any(map(_memory_in, deciding))
+
+
+def _agents_mode(project: str) -> str:
+    """Return the option of the built-in plugin, which only the user's settings can give."""
+    for path, content in settings.layers(project):
+        if path == settings.scope_paths(project)["user"]:
+            configs = get_object(content, "pluginConfigs")
+            for name in ("cc-plugin-agents-md@builtin", "agents-md@builtin"):
+                options = get_object(get_object(configs, name), "options")
+                if mode := get_text(options, "instructionFiles"):
+                    return mode
+    return ""
+
+
+def _memory_in(folder: str) -> list[str]:
+    """Return a folder's CLAUDE.md files. An empty one does not count, nor does the user's own."""
+    named = [paths.join(folder, name) for name in _MEMORY_NAMES]
+    return [it for it in named if _read(it).strip() and it != f"{config_folder()}/CLAUDE.md"]
+
+
+def _is_part_of(memory: list[str], path: str) -> bool:
+    """Tell whether one of the files is a link to this one, has its text, or imports it."""
+    wanted, seen = " ".join(_read(path).split()), set(memory)
+    for _ in range(_MOST_IMPORT_HOPS + 1):
+        imported = []
+        for file in memory:
+            content = _read(file)
+            if wanted and wanted == " ".join(content.split()):
+                return True
+            for name in filter(None, _CODE_OR_IMPORT.findall(content) if "@" in content else ()):
+                target = system.expand_home(name.replace("\\ ", " "))
+                imported.append(paths.resolve(paths.join(paths.parent(file), target)))
+        memory = [it for it in dict.fromkeys(imported) if it not in seen]
+        seen.update(memory)
+    return False
+
+
+def _read(path: str) -> str:
+    try:
+        return files.read_text(path, _MOST_BYTES)
+    except OSError:
+        return ""

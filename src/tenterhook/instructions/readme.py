@@ -1,0 +1,31 @@
+"""A README without what only a browser needs."""
+
+from __future__ import annotations
+
+from tenterhook.base.patterns import Pattern
+
+_TAGS = (
+    "a|b|big|blockquote|br|center|code|dd|details|div|dl|dt|em|font|h[1-6]|hr|i|img|kbd|li|ol|p"
+    "|picture|pre|small|source|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul|video"
+)
+_TARGET = r"(?:\([^()\n]*+\)|\[[^\[\]\n]*+\])"
+_IMAGE = rf"!\[[^\[\]\n]*+\]{_TARGET}"
+# Code is matched too, and kept, so that nothing inside it is taken for decoration.
+_DECORATION = Pattern(
+    r"(?ims)(?P<code>^[ \t]*+(?P<fence>`{3,}+|~{3,}+).*?(?:^[ \t]*+(?P=fence)|\Z)|`[^`\n]++`)"
+    r"|<!--.*?(?:-->|\Z)"
+    r"|<(?P<whole>script|style|svg)[\s>].*?(?:</(?P=whole)>|\Z)"
+    rf"|</?(?:{_TAGS})(?:\s[^<>]*+|/)?>"
+    rf"|\[{_IMAGE}\]{_TARGET}|{_IMAGE}"
+    r"|^\[[^\[\]\n]++\]:[ \t]*+\S*?(?:badge|shields\.io|\.svg|\.png)[^\n]*+"
+    r"|&nbsp;"
+)
+
+
+def plain(markdown: str) -> str:
+    """Return the text without badges, images, HTML and runs of blank lines."""
+    kept: list[str] = []
+    for line in _DECORATION.replace(markdown, lambda found: found["code"] or "").split("\n"):
+        if line.strip() or (kept and kept[-1]):
+            kept.append(line.rstrip())
+    return "\n".join(kept).strip()

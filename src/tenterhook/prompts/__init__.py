@@ -1,0 +1,1 @@
+"""What a user's prompt asks for: modes, more thought and slash commands."""

@@ -1,0 +1,1 @@
+"""Version numbers and the lists of releases that hold them."""
