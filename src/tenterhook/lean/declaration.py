@@ -38,8 +38,6 @@ _LITERALS = Pattern(r'"++')
 class Declaration:
     """A declaration of a source. Offsets are the source's; all but the name is worked out late."""
 
-    __slots__ = ("source", "start", "end", "kind", "name", "_named_to", "_body", "_holes")
-
     def __init__(self, source: Source, kind: str, start: int, limit: int) -> None:
         """`start` is the offset of the keyword, and `limit` that of the next one."""
         self.source = source
@@ -48,7 +46,8 @@ class Declaration:
         self.end = _end_of_command(source, start, limit)
         self.name = ""  # In full; empty for an example and for most instances.
         self._named_to = start + len(kind)
-        self._body = -1
+        self._body = self._trimmed = -1
+        self._essences: dict[int, str] = {}
         self._holes: list[Hole] | None = None
         gap = kind != "example" and _BEFORE_NAME.match(source.code, self._named_to, self.end)
         if gap and (name := names.NAME.match(source.code, gap.end(), self.end)):
@@ -86,12 +85,12 @@ class Declaration:
     @property
     def statement(self) -> str:
         """Its binders and type, without comments or layout."""
-        return self._essence(self._named_to, min(self.body_start, self._text_end()))
+        return self._essence(min(self.body_start, self._text_end()))
 
     @property
     def essence(self) -> str:
         """Everything after its name, without comments or layout."""
-        return self._essence(self._named_to, self._text_end())
+        return self._essence(self._text_end())
 
     @property
     def body(self) -> str:
@@ -105,6 +104,8 @@ class Declaration:
 
     def _text_end(self) -> int:
         """Leave out the last lines where they lead in the next command."""
+        if self._trimmed >= 0:
+            return self._trimmed
         code = self.source.code
         floor = self.holes[-1][0] if self.holes else self._named_to
         end = self.end
@@ -113,14 +114,17 @@ class Declaration:
             if line and not line.startswith("@[") and line.split(None, 1)[0] not in _LEADS_IN:
                 break
             end = newline
+        self._trimmed = end
         return end
 
-    def _essence(self, start: int, end: int) -> str:
-        code = self.source.code[start:end]
-        if LITERAL in code:
-            text = self.source.text[start:end]
-            code = _LITERALS.replace(code, lambda run: text[run.start() : run.end()])
-        return "".join(code.split())
+    def _essence(self, end: int) -> str:
+        if end not in self._essences:
+            code = self.source.code[self._named_to : end]
+            if LITERAL in code:
+                text = self.source.text[self._named_to : end]
+                code = _LITERALS.replace(code, lambda run: text[run.start() : run.end()])
+            self._essences[end] = "".join(code.split())
+        return self._essences[end]
 
 
 def _end_of_command(source: Source, start: int, limit: int) -> int:

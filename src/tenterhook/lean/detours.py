@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from tenterhook.base.patterns import Pattern
 from tenterhook.lean import names
-from tenterhook.lean.holes import might_have_hole
 from tenterhook.lean.source import MACROS
 
 TYPE_CHECKING = False
@@ -22,10 +21,10 @@ _MOST_HELPERS = 200
 
 def open_macros(source: Source) -> dict[str, int]:
     """Return the token and the offset of each macro or notation that expands to a hole."""
-    if not might_have_hole(source.quoting_code) and "Sorry" not in source.code:
-        return {}
+    stems = [stem for stem in ("macro", "elab", "notation", "fix") if stem in source.code]
+    keywords = tuple(keyword for keyword in MACROS if any(stem in keyword for stem in stems))
     rules = []
-    for start, keyword in source.commands(0, len(source.code), MACROS):
+    for start, keyword in source.commands(0, len(source.code), keywords):
         end = source.command_from(start + 1)
         if keyword.endswith("_rules"):
             found = list(_RULE.finditer(source.quoting_code, start, end))
@@ -63,6 +62,10 @@ class Helpers:
         self._macros = macros
         self._read: dict[str, list[Declaration]] = {}
         self._room = _MOST_HELPERS
+
+    def knows(self, reference: str) -> bool:
+        """Tell whether a reference may be to a declaration of the file."""
+        return bool(self._meanings(reference))
 
     def open_behind(self, references: set[str], user: Declaration) -> str:
         """Return the name of an open declaration that one of the references leads to, if any."""

@@ -65,8 +65,7 @@ def find_losses(matching: Matching) -> list[Finding]:
             continue
         # A copy may have been made in an earlier step, and so be no part of this change.
         after = matching.after[old.source]
-        namesakes = [it for it in after.named(names.last_part(old.name)) if it.name == old.name]
-        if any(it.finished and it.statement == old.statement for it in namesakes):
+        if after.proves(old):
             continue
         if after not in opened:
             opened[after] = {it.statement: it for it in after.open_theorems()}
@@ -164,8 +163,11 @@ def _doubts_about(
     for token in sorted(detours.macros_in(code, macros) - detours.macros_in(earlier, macros)):
         yield OPEN_MACRO, token
     if helpers and old and old.finished:
-        references = names.mentioned(new.body) - names.mentioned(earlier)
-        if helper := helpers.open_behind(references, new):
+        fresh = " ".join(set(new.body.split()).difference(earlier.split()))
+        references = set(filter(helpers.knows, names.mentioned(fresh)))
+        if references and (
+            helper := helpers.open_behind(references - names.mentioned(earlier), new)
+        ):
             yield OPEN_HELPER, helper
 
 

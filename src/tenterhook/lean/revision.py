@@ -23,11 +23,12 @@ class Revision:
 
     def __init__(self, path: str, before: str, after: str) -> None:
         self.before = old = Source(before, path)
-        self.after = new = Source(after, path)
         head, tail = _shared_ends(before, after)
-        code_head, code_tail = _shared_ends(old.code, new.code)
-        self.start = old.command_before(min(head, code_head) - _MARGIN)
-        self.old_end = old.command_from(len(before) - min(tail, code_tail) + _MARGIN)
+        self.start = old.command_before(head - _MARGIN)
+        self.old_end = old.command_from(len(before) - tail + _MARGIN)
+        if not (new := old.edited(after, self.start, self.old_end)):
+            new, self.old_end = Source(after, path), len(before)
+        self.after = new
         self.new_end = self.old_end + len(after) - len(before)
         old_spans = old.spans(self.start, self.old_end)
         self.new_spans = new.spans(self.start, self.new_end)
@@ -123,7 +124,7 @@ class Matching:
         if not self.gone or not self.added:
             return
         waiting: dict[object, list[Declaration]] = {}
-        for new in sorted(self.added[::-1], key=lambda it: it.finished):
+        for new in sorted(self.added, key=lambda it: not it.finished)[::-1]:
             if key := key_of(new):
                 waiting.setdefault(key, []).append(new)
         paired: set[Declaration] = set()

@@ -32,6 +32,7 @@ _NAMED = {
     for kind in ("theorem", "lemma", "def", "abbrev", "instance", "opaque", "axiom")
 }
 _NEAR = 256
+_LONGEST_KEYWORD = max(map(len, _COMMANDS))
 _LONGEST_NAMESPACE = 512
 
 
@@ -45,15 +46,43 @@ class Source:
         self.code = lexer.blank_quotations(self.quoting_code)
         self._scopes: list[tuple[int, str]] | None = None
         self._by_name: dict[str, list[Command]] | None = None
+        self._proved: dict[str, set[tuple[str, str]]] = {}
         self._counted = (0, 1, 0)
+
+    def edited(self, text: str, start: int, end: int) -> Source | None:
+        """Return the source of a text that differs only between two commands, lexing only that.
+
+        There is none if what comes later reads differently now, as after an unclosed comment.
+        """
+        shift = len(text) - len(self.text)
+        middle = Source(
+            text[start : end + shift + 1], self.path
+        )  # With the next keyword's initial.
+        if end < len(self.text) and (middle.code[-1] != self.code[end] or "`(" in middle.code):
+            return None
+        edited = Source("", self.path)
+        edited.text = text
+        edited.quoting_code = "".join(
+            (self.quoting_code[:start], middle.quoting_code, self.quoting_code[end + 1 :])
+        )
+        edited.code = edited.quoting_code
+        if self.code is not self.quoting_code or middle.code is not middle.quoting_code:
+            edited.code = "".join((self.code[:start], middle.code, self.code[end + 1 :]))
+        if not self.commands(start, end, SCOPES) and not edited.commands(
+            start, end + shift, SCOPES
+        ):
+            edited._scopes = [(at + shift * (at >= end), it) for at, it in self._all_scopes()]
+        return edited
 
     def commands(
         self, start: int, end: int, keywords: tuple[str, ...] = _COMMANDS
     ) -> list[Command]:
         """Return the commands that begin in a range. Layout is no clue; keywords are."""
+        stretch = self.code[start : end + _LONGEST_KEYWORD]
         found = [
             (at, keyword)
             for keyword in keywords
+            if keyword in stretch
             for at in names.find_word(self.code, keyword, start, end)
             if keyword not in _AMBIGUOUS or self._begins_command(keyword, at)
         ]
@@ -94,9 +123,9 @@ class Source:
             offset, step = offset + step, step * 2
         return len(self.code)
 
-    def spans(self, start: int, end: int) -> list[Span]:
+    def spans(self, start: int, end: int, keywords: tuple[str, ...] = _COMMANDS) -> list[Span]:
         """Return the commands in a range that ends between two commands."""
-        found = self.commands(start, end)
+        found = self.commands(start, end, keywords)
         limits = [*(at for at, _ in found[1:]), end]
         return [(keyword, at, limit) for (at, keyword), limit in zip(found, limits, strict=False)]
 
@@ -108,11 +137,12 @@ class Source:
 
     def open_theorems(self) -> Iterator[Declaration]:
         """Yield the theorems that have a hole."""
-        for kind, start, limit in (
-            self.spans(0, len(self.code)) if might_have_hole(self.code) else ()
-        ):
-            if kind in THEOREMS and might_have_hole(self.code[start:limit]):
-                theorem = Declaration(self, kind, start, limit)
+        if not might_have_hole(self.code):
+            return
+        for kind, start, limit in self.spans(0, len(self.code), THEOREMS):
+            if might_have_hole(self.code[start:limit]):
+                others = self.commands(start + 1, limit)
+                theorem = Declaration(self, kind, start, others[0][0] if others else limit)
                 if theorem.holes:
                     yield theorem
 
@@ -128,18 +158,31 @@ class Source:
             if self.commands(start, start + 1, (kind,)):
                 yield Declaration(self, kind, start, self.command_from(start + 1))
 
+    def proves(self, theorem: Declaration) -> bool:
+        """Tell whether it has a finished declaration of the same name and statement."""
+        short = names.last_part(theorem.name)
+        if short not in self._proved:
+            self._proved[short] = {
+                (it.name, it.statement) for it in self.named(short) if it.finished
+            }
+        return (theorem.name, theorem.statement) in self._proved[short]
+
     def namespace_at(self, offset: int) -> str:
         """Return what is put before a name that is declared at an offset, with its last dot."""
-        if self._scopes is None:
-            self._scopes = self._read_scopes() if "namespace" in self.code else []
-        low, high = 0, len(self._scopes)
+        scopes = self._all_scopes()
+        low, high = 0, len(scopes)
         while low < high:
             middle = (low + high) // 2
-            if self._scopes[middle][0] <= offset:
+            if scopes[middle][0] <= offset:
                 low = middle + 1
             else:
                 high = middle
-        return self._scopes[low - 1][1] if low else ""
+        return scopes[low - 1][1] if low else ""
+
+    def _all_scopes(self) -> list[tuple[int, str]]:
+        if self._scopes is None:
+            self._scopes = self._read_scopes() if "namespace" in self.code else []
+        return self._scopes
 
     def _read_scopes(self) -> list[tuple[int, str]]:
         scopes = []

@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tenterhook.lean.declaration import Declaration
 
+UNKNOWN = "example : «?»"  # The header put before a piece of proof that comes without its own.
 _SENTENCES = {
     findings.PROOF_REOPENED: "{subject} was complete and now has {hole}",
     findings.STEP_REOPENED: "{subject} has {hole} in place of a finished part of its proof",
@@ -29,7 +30,7 @@ def title(declaration: Declaration) -> str:
     if declaration.name:
         return f"{declaration.kind} `{text.one_line(declaration.name, 200)}`"
     header = declaration.source.text[declaration.start : declaration.body_start]
-    return f"`{text.one_line(header, 80)}`"
+    return "the edited proof" if header.strip() == UNKNOWN else f"`{text.one_line(header, 80)}`"
 
 
 def describe(finding: findings.Finding) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tenterhook.base import paths
 from tenterhook.core import changes, events
 from tenterhook.core.state import StateError
-from tenterhook.lean import findings
+from tenterhook.lean import findings, wording
 from tenterhook.lean.holes import might_have_hole
 from tenterhook.lean.revision import Revision
 from tenterhook.lean.source import Source
@@ -14,11 +14,13 @@ from tenterhook.lean_guard.review import Review
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from tenterhook.core.actions import Actions
     from tenterhook.core.context import Context
     from tenterhook.core.events import FileChange, ToolCall
 
-_STAND_IN = "example : the_edited_proof := by\n  "
+_STAND_IN = f"{wording.UNKNOWN} := by\n  "
 
 
 def before(event: ToolCall, exempt: list[str], blocking: bool, context: Context) -> Actions:
@@ -42,14 +44,14 @@ def after(event: ToolCall, exempt: list[str], blocking: bool, context: Context) 
     partial: list[Revision] = []  # Made of an edit's own strings, as the earlier text is unknown.
     sources = []
     for path, change in _guarded(event, exempt, context):
-        old, new = changes.applied(change, lambda: watch.last_seen(path, context))  # noqa: B023
+        old, new = changes.applied(change, _copy_of(path, context))
         if old is not None and new is not None:
             whole.append(Revision(path, old, new))
             sources.append(whole[-1].after)
         else:
             written = "\n".join(it.new for it in change.replacements)
             sources.append(Source(written if new is None else new, path))
-            partial += _from_strings(path, change, new and sources[-1])
+            partial += _from_strings(path, change, sources[-1])
         try:
             watch.refresh(path, context, compare=False)
         except StateError:
@@ -63,6 +65,10 @@ def after(event: ToolCall, exempt: list[str], blocking: bool, context: Context) 
             if exact:
                 review.remember()
     yield from false_lemma_notices.notices(sources, context)
+
+
+def _copy_of(path: str, context: Context) -> Callable[[], str | None]:
+    return lambda: watch.last_seen(path, context)
 
 
 def _guarded(event: ToolCall, exempt: list[str], context: Context) -> list[tuple[str, FileChange]]:
@@ -81,11 +87,11 @@ def _rules(event: ToolCall, blocking: bool) -> tuple[str, ...]:
     return findings.LOSSES
 
 
-def _from_strings(path: str, change: FileChange, result: Source | str | None) -> list[Revision]:
-    if isinstance(result, Source) and not (might_have_hole(result.code) or "axiom" in result.code):
-        return []  # Whatever the strings hold has landed in a comment or a literal.
+def _from_strings(path: str, change: FileChange, result: Source) -> list[Revision]:
+    is_clean = not might_have_hole(result.code) and "axiom" not in result.code
     return [
-        Revision(path, _STAND_IN + it.old, _STAND_IN + it.new)
+        Revision(path, f"{_STAND_IN}{it.old}", f"{_STAND_IN}{it.new}")
         for it in change.replacements
-        if it.old
+        # In a file without holes, whatever was put in has landed in a comment or a literal.
+        if it.old and not (is_clean and it.new in result.text)
     ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tenterhook.base import files, paths
+from tenterhook.base import paths
 from tenterhook.base.patterns import Pattern
 from tenterhook.core.actions import HIGH, TellModel
 from tenterhook.core.state import StateError
@@ -21,17 +21,15 @@ _MOST_NAMED = 20
 
 
 def files_named(command: str, context: Context) -> list[str]:
-    """Return the Lean files that a command names and the agent may read, as with `cat`."""
-    words = [word for word in dict.fromkeys(_WORD.findall(command)) if word.endswith(".lean")]
+    """Return the Lean files that a command may read or create, if the agent may read them."""
+    words = [word for word in dict.fromkeys(_WORD.findall(command)) if _is_plain_path(word)]
     named = [paths.resolve(paths.join(context.session.cwd, word)) for word in words[:_MOST_NAMED]]
     known = context.state(watch.Watched).stamps
-    return [
-        path
-        for path in named
-        if path not in known
-        and files.is_file(path)
-        and context.host.may_read(path, context.project)
-    ]
+    return [it for it in named if it not in known and context.host.may_read(it, context.project)]
+
+
+def _is_plain_path(word: str) -> bool:
+    return paths.suffix(word) == ".lean" and set(word).isdisjoint("*?[]{}$`~\0")
 
 
 def check(found: list[str], exempt: list[str], context: Context, command: str = "") -> Actions:

@@ -45,7 +45,7 @@ def refresh(path: str, context: Context, *, compare: bool) -> tuple[str, str] | 
     Raises OSError if the file cannot be read, and only once for each state of the file.
     """
     watched = context.state(Watched)
-    if not context.session.id or watched.stamps.get(path, "absent") == stamp(path):
+    if not context.session.id or watched.stamps.get(path) == stamp(path):
         return None
     failure = versions = None
     with watched:

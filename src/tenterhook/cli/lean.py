@@ -1,0 +1,168 @@
+"""`tenterhook lean check`: the Lean guard outside an agent."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from typing import TYPE_CHECKING
+
+from tenterhook.base import files, paths
+from tenterhook.cli import output, workspace
+from tenterhook.cli.errors import CommandError
+from tenterhook.cli.knowledge_base import places
+from tenterhook.forge import false_lemmas
+from tenterhook.lean import audit, trees
+from tenterhook.lean.revision import Revision
+from tenterhook.lean.source import Source
+from tenterhook.lean_guard import grants
+
+if TYPE_CHECKING:
+    import argparse
+    from collections.abc import Iterator
+
+    from tenterhook.core.config import Config
+
+EXAMPLES = """\
+  tenterhook lean check                      list the holes under this folder
+  tenterhook lean check Foo/Bar.lean --json  one file, for a program
+  tenterhook lean check --base origin/main   exit 1 if a proof was lost since then"""
+
+_STYLES = {audit.HOLE: "yellow", audit.WARNING: "yellow"}
+_REDRAW_SECONDS = 0.1
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Declare the one subcommand and its arguments."""
+    summary = "list holes and false lemmas, or proofs lost since a git revision"
+    check = parser.add_subparsers(dest="action", required=True).add_parser(
+        "check",
+        help=summary,
+        description=f"{summary.capitalize()}.",
+        epilog=parser.epilog,
+        formatter_class=parser.formatter_class,
+        allow_abbrev=False,
+    )
+    check.add_argument("paths", nargs="*", metavar="PATH", help="files and folders (default: .)")
+    check.add_argument("--base", metavar="REF", help="report what was lost since this revision")
+    output.add_json_flag(check)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Report. Exit 1 for a lost proof, and when anything that was asked for could not be read."""
+    roots = [os.path.realpath(path) for path in arguments.paths or ["."]]
+    config = places.current_config()
+    workspace.warn_of_problems(config)
+    errors: list[str] = []
+    if arguments.base is None:
+        scanned, entries = _survey(roots, config, errors)
+    else:
+        scanned, entries = _compare(roots, arguments.base, config, errors)
+    for error in errors:
+        print(f"tenterhook: not checked: {output.printable(error)}", file=sys.stderr)
+    if not scanned:
+        where = ", ".join(arguments.paths) or "this folder"
+        raise CommandError(f"nothing was checked: found no Lean file to check in {where}.")
+    for entry in entries:
+        entry.file = paths.relative(entry.file, os.getcwd())
+    if arguments.json:
+        found = [vars(entry) for entry in entries]
+        output.print_json(
+            {"base": arguments.base, "files": scanned, "findings": found, "errors": errors}
+        )
+    else:
+        _print_report(entries, scanned, arguments.base, errors)
+    return int(bool(errors) or any(entry.kind == audit.LOST for entry in entries))
+
+
+def _survey(roots: list[str], config: Config, errors: list[str]) -> tuple[int, list[audit.Entry]]:
+    _require(roots, [])
+    try:
+        lemmas = false_lemmas.names(places.current_databases(config).tracking)
+    except OSError as error:
+        lemmas = set()
+        errors.append(f"false lemmas: {error}")
+    reports = [
+        audit.survey(Source(text, path), lemmas)
+        for path, text in _read_each(trees.find_files(roots), errors)
+    ]
+    return len(reports), [entry for report in reports for entry in report]
+
+
+def _compare(
+    roots: list[str], base: str, config: Config, errors: list[str]
+) -> tuple[int, list[audit.Entry]]:
+    """The whole checkout is compared, as a theorem may have moved to a file that was not named."""
+    repository = trees.Repository(roots[0])
+    if outside := [root for root in roots if not paths.is_inside(root, repository.root)]:
+        raise CommandError(f"{outside[0]} is not in the repository at {repository.root}.")
+    earlier = repository.texts_at(base)
+    _require(roots, list(earlier))
+    hook = config.registry.get("lean-validator")
+    exempt = config.options(hook).exempt if hook else []
+
+    def is_wanted(path: str) -> bool:
+        named = any(paths.is_inside(path, root) for root in roots)
+        return named and not grants.path_matches(exempt, path, config.root)
+
+    present = {*repository.files_now(), *filter(files.status, earlier)}
+    revisions = [Revision(path, earlier[path], "") for path in sorted(earlier.keys() - present)]
+    unchanged = {}
+    for path, text in _read_each(sorted(present), errors):
+        if text == earlier.get(path):
+            unchanged[path] = text
+        else:
+            revisions.append(Revision(path, earlier.get(path, ""), text))
+    scanned = sum(map(is_wanted, [*unchanged, *(it.after.path for it in revisions)]))
+    return scanned, audit.compare(revisions, unchanged, is_wanted)
+
+
+def _require(roots: list[str], known: list[str]) -> None:
+    for root in roots:
+        if not files.status(root) and not any(paths.is_inside(path, root) for path in known):
+            raise CommandError(f"{root} does not exist.")
+
+
+def _read_each(found: list[str], errors: list[str]) -> Iterator[tuple[str, str]]:
+    """Yield each readable file with its text, and count them off on a terminal."""
+    on_terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+    drawn = 0.0
+    try:
+        for number, path in enumerate(found, 1):
+            if on_terminal and time.monotonic() - drawn > _REDRAW_SECONDS:
+                print(f"\rChecking {number}/{len(found)}", end="", file=sys.stderr, flush=True)
+                drawn = time.monotonic()
+            try:
+                yield path, trees.read(path)
+            except OSError as error:
+                errors.append(str(error))
+    finally:
+        if drawn:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def _print_report(
+    entries: list[audit.Entry], scanned: int, base: str | None, errors: list[str]
+) -> None:
+    for entry in entries:
+        place = output.printable(f"{entry.file}:{entry.line}:{entry.column}")
+        kind = output.paint(entry.kind, _STYLES.get(entry.kind, "red"))
+        rule = "" if base is None else f" [{entry.rule}]"
+        print(f"{place}: {kind}: {output.printable(entry.message)}{rule}")
+    kinds = [entry.kind for entry in entries]
+    if base is None:
+        counts = (
+            f"{_count(kinds.count(audit.HOLE), 'hole')},"
+            f" {_count(kinds.count(audit.FALSE_LEMMA), 'false-lemma reference')}"
+        )
+    else:
+        counts = (
+            f"{_count(kinds.count(audit.LOST), 'proof')} lost since {base},"
+            f" {_count(kinds.count(audit.WARNING), 'warning')}"
+        )
+    unchecked = f" The check is incomplete: {_count(len(errors), 'error')}." if errors else ""
+    print(f"Checked {_count(scanned, 'file')}: {counts}.{unchecked}")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,106 @@
+"""Reports on whole trees: the holes that they have, and the proofs that they have lost."""
+
+from __future__ import annotations
+
+from tenterhook.base.record import Record
+from tenterhook.lean import findings, names, wording
+from tenterhook.lean.references import find_references
+from tenterhook.lean.revision import Matching
+from tenterhook.lean.source import Source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from tenterhook.lean.declaration import Declaration
+    from tenterhook.lean.revision import Revision
+
+HOLE = "hole"
+FALSE_LEMMA = "false-lemma"
+LOST = "lost"
+WARNING = "warning"
+
+
+class Entry(Record):
+    """One line of a report."""
+
+    file: str
+    line: int
+    column: int
+    kind: str
+    rule: str  # For a hole its word, and for a false lemma its name.
+    declaration: str
+    message: str
+
+
+def _entry(
+    source: Source, offset: int, kind: str, rule: str, owner: Declaration | None, message: str
+) -> Entry:
+    line, column = source.position(offset)
+    return Entry(
+        file=source.path,
+        line=line,
+        column=column,
+        kind=kind,
+        rule=rule,
+        declaration=owner.name or owner.kind if owner else "",
+        message=message,
+    )
+
+
+def survey(source: Source, lemmas: set[str]) -> list[Entry]:
+    """Return a file's holes and its references to false lemmas, in order."""
+    declarations = list(source.declarations())
+    entries = [
+        _entry(source, offset, HOLE, word, it, f"{wording.title(it)} has `{word}`")
+        for it in declarations
+        for offset, word in it.holes
+    ]
+    later = declarations[::-1]
+    for reference in find_references(source, lemmas) if lemmas else ():
+        while later and later[-1].end <= reference.offset:
+            later.pop()
+        owner = later[-1] if later and later[-1].start <= reference.offset else None
+        verb = "has the name of" if reference.declares else "uses"
+        subject = wording.title(owner) if owner else "a command"
+        message = f"{subject} {verb} the false lemma `{reference.lemma}`"
+        entries.append(
+            _entry(source, reference.offset, FALSE_LEMMA, reference.lemma, owner, message)
+        )
+    return sorted(entries, key=lambda entry: (entry.line, entry.column))
+
+
+def compare(
+    revisions: list[Revision], unchanged: dict[str, str], wanted: Callable[[str], bool]
+) -> list[Entry]:
+    """Return what changed files have lost or put in doubt, where it touches a wanted path."""
+    matching = Matching(revisions)
+    copies = _Copies(unchanged)
+    found = [(LOST, it) for it in findings.find_losses(matching) if not copies.make_good(it)]
+    found += [(WARNING, it) for it in findings.find_doubts(matching)]
+    return [
+        _entry(it.source, it.offset, kind, it.rule, it.new or it.old, wording.describe(it))
+        for kind, it in sorted(found, key=lambda pair: (pair[1].source.path, pair[1].offset))
+        if wanted(it.source.path) or (it.old and wanted(it.old.source.path))
+    ]
+
+
+class _Copies:
+    """Looks for a deleted theorem among the files that did not change."""
+
+    def __init__(self, texts: dict[str, str]) -> None:
+        self._texts = texts
+        self._sources: dict[str, Source] = {}
+
+    def make_good(self, loss: findings.Finding) -> bool:
+        if loss.rule != findings.DELETED or not (old := loss.old):
+            return False
+        short = names.last_part(old.name)
+        for path, text in self._texts.items():
+            if short not in text:
+                continue
+            if path not in self._sources:
+                self._sources[path] = Source(text, path)
+            if self._sources[path].proves(old):
+                return True
+        return False

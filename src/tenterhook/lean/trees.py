@@ -1,0 +1,90 @@
+"""The Lean files under some paths, on disk and in a git revision. Commands use this; hooks do not."""
+
+from __future__ import annotations
+
+from tenterhook.base import files, paths, process, text
+
+_NOT_SOURCES = ("lake-packages", "node_modules")
+_FILE_MODES = (b"100644", b"100755")
+
+
+class GitError(OSError):
+    """Git is missing, or could not answer."""
+
+
+def find_files(roots: list[str]) -> list[str]:
+    """Return the Lean files that absolute paths name or hold, less hidden folders and packages."""
+    import os
+
+    def give_up(error: OSError) -> None:
+        raise error
+
+    found = []
+    for root in roots:
+        if not files.is_folder(root):
+            found.append(root)
+            continue
+        for folder, below, names in os.walk(root, onerror=give_up):
+            below[:] = sorted(it for it in below if it[0] != "." and it not in _NOT_SOURCES)
+            found += [paths.join(folder, name) for name in sorted(names) if name[0] != "."]
+    return [path for path in dict.fromkeys(found) if paths.suffix(path) == ".lean"]
+
+
+def read(path: str) -> str:
+    """Return a file's text with LF line ends, or raise OSError."""
+    return files.read_text(path).replace("\r\n", "\n")
+
+
+class Repository:
+    """The git checkout around a path."""
+
+    def __init__(self, path: str) -> None:
+        self._program = process.find_program("git")
+        if not self._program:
+            raise GitError("--base needs git, which is not on PATH")
+        self.root = next(it for it in paths.ancestors(path) if files.is_folder(it))
+        self.root = _name(self._ask("rev-parse", "--show-toplevel").removesuffix(b"\n"))
+
+    def _ask(self, *arguments: str, given: bytes = b"") -> bytes:
+        import subprocess
+
+        command = [self._program, *arguments]
+        done = subprocess.run(command, cwd=self.root, input=given, capture_output=True)
+        if done.returncode:
+            raise GitError(f"git: {text.one_line(text.decode(done.stderr), 300)}")
+        return done.stdout
+
+    def files_now(self) -> list[str]:
+        """Return the Lean files in the working tree that are tracked, or new and not ignored."""
+        listed = self._ask("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        names = {paths.join(self.root, _name(name)) for name in listed.split(b"\0")}
+        return sorted(it for it in names if paths.suffix(it) == ".lean" and files.status(it))
+
+    def texts_at(self, revision: str) -> dict[str, str]:
+        """Return the text of each Lean file in a revision."""
+        try:
+            tree = self._ask("rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
+        except GitError:
+            raise GitError(
+                f'git knows no revision "{text.one_line(revision, 100)}" in {self.root}.'
+                " In a shallow clone, fetch it first."
+            ) from None
+        blobs = {}
+        for entry in self._ask("ls-tree", "-r", "-z", tree.decode().strip()).split(b"\0"):
+            about, _, name = entry.partition(b"\t")
+            if about.startswith(_FILE_MODES) and paths.suffix(_name(name)) == ".lean":
+                blobs[paths.join(self.root, _name(name))] = about.split()[2] + b"\n"
+        batch = self._ask("cat-file", "--batch", given=b"".join(blobs.values()))
+        texts = {}
+        at = 0
+        for path in blobs:
+            start = batch.index(b"\n", at) + 1
+            if not (size := batch[at:start].split()[-1]).isdigit():
+                raise GitError(f"git does not have {path} as it was in {revision}")
+            at = start + int(size) + 1
+            texts[path] = text.decode(batch[start : at - 1]).replace("\r\n", "\n")
+        return texts
+
+
+def _name(raw: bytes) -> str:
+    return raw.decode("utf-8", "surrogateescape")

@@ -1,0 +1,81 @@
+import pytest
+
+from tests.hooks.test_lean_validator import FALSE, record_false
+from tests.support.claude_host import say, tool
+from tests.support.lean_session import BLOCKED, theorem
+
+pytestmark = pytest.mark.host
+
+PROVED, OPEN = theorem(), theorem(proof="sorry")
+TOOLS = ["Read", "Edit", "Write", "Bash", "Skill", "Agent"]
+GRANT = "/tenterhook:allow-sorry swap"
+
+
+@pytest.fixture
+def path(program):
+    return program.write("Proofs/A.lean", PROVED)
+
+
+def read(path):
+    return tool("Read", file_path=str(path))
+
+
+def edit(path, old="omega", new="sorry"):
+    return tool("Edit", file_path=str(path), old_string=old, new_string=new)
+
+
+def test_a_sorry_is_refused_and_a_false_lemma_flagged(program, claude, path):
+    record_false(program, [FALSE, "It fails for 3"], columns="lemma_name, why_false")
+    other = program.project / "B.lean"
+    turns = [
+        read(path),
+        edit(path),
+        tool("Write", file_path=str(path), content=OPEN),
+        tool("Write", file_path=str(other), content=theorem(proof=f"exact {FALSE}")),
+    ]
+    result = claude("go", turns, allowed_tools=TOOLS)
+    assert path.read_text() == PROVED
+    assert result.model_saw(f"{BLOCKED} Proofs/A.lean, line 2: theorem `swap`")
+    assert result.model_saw(f"`{GRANT}`")
+    assert result.model_saw(f"uses the false lemma `{FALSE}`. Why it is false: It fails for 3.")
+
+
+def test_an_attempt_goes_back_to_sorry_when_repeated(claude, path):
+    path.write_text(OPEN)
+    turns = [read(path), edit(path, "sorry", "simp"), edit(path, "simp"), edit(path, "simp")]
+    result = claude("go", turns, allowed_tools=TOOLS)
+    assert str(result.bodies()[-1]).count("refused only once") == 1
+    assert path.read_text() == OPEN
+
+
+def test_the_user_can_allow_it(claude, path):
+    turns = [read(path), edit(path), say("May I?"), edit(path)]
+    result = claude(["go", GRANT], turns, allowed_tools=TOOLS)
+    assert str(result.bodies()[-1]).count(BLOCKED) == 1
+    assert result.user_saw("allowed to go back to sorry in this session: swap")
+    assert path.read_text() == OPEN
+
+
+def test_the_agent_cannot_allow_it(claude, path):
+    task = {"description": "grant", "prompt": GRANT, "subagent_type": "general-purpose"}
+    turns = [
+        tool("Skill", skill="tenterhook:allow-sorry", args="swap"),
+        tool("Agent", **task, run_in_background=False),
+        say(GRANT, lane="sub"),
+        tool("Bash", command=f"sleep 0.5; echo {GRANT}", description=GRANT, run_in_background=True),
+        say(GRANT),
+        read(path),
+        edit(path),
+    ]
+    result = claude("go", turns, allowed_tools=TOOLS, linger=4)
+    assert result.bodies("sub")
+    assert result.model_saw("<task-notification>")
+    assert result.model_saw(BLOCKED)
+    assert path.read_text() == PROVED
+
+
+@pytest.mark.parametrize("ending", ["true", "false"])
+def test_the_model_is_told_what_a_shell_command_lost(claude, path, ending):
+    command = f"sed -i s/omega/sorry/ Proofs/*; {ending}"
+    result = claude("go", [read(path), tool("Bash", command=command)], allowed_tools=TOOLS)
+    assert result.model_saw("This shell command changed Lean files.\nProofs/A.lean, line 2")

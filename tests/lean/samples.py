@@ -1,0 +1,100 @@
+"""Small Lean files and the holes that each has. The oracle has the compiler confirm every row."""
+
+T = "theorem t : 1 = 1 := "
+AND = "theorem t : 1 = 1 ∧ 2 = 2 := by\n"
+OPEN = f"\n{T}sorry"
+
+# Each has exactly one hole, which is this word.
+WITH_HOLE = {
+    "term": (f"{T}sorry", "sorry"),
+    "after a combinator": (f"{AND}  constructor<;>sorry", "sorry"),
+    "after a maps-to arrow": ("def f : Nat → Nat := fun _ ↦sorry", "sorry"),
+    "projection by number": ("def f : Nat := (sorry : Nat × Nat).1", "sorry"),
+    "after an index and a prime": ("def f (a : Array Nat) : Nat := a[0]'sorry", "sorry"),
+    "after a bang": ("def f : Bool := !sorry", "sorry"),
+    "in the statement": ("theorem t (h : (sorry : Prop)) : True := trivial", "sorry"),
+    "axiom": (f"{T}sorryAx _ false", "sorryAx"),
+    "axiom in full": (f"{T}@_root_.«sorryAx» _ false", "sorryAx"),
+    "admit": (f"{T}by admit", "admit"),
+    "admit on its line": (f"{AND}  refine ⟨rfl, ?_⟩\n  admit", "admit"),
+    "admit unindented": (f"{T}by\nadmit", "admit"),
+    "admit after a bullet": (f"{AND}  constructor\n  · rfl\n  · admit", "admit"),
+    "admit after a dot": (f"{AND}  constructor\n  . rfl\n  . admit", "admit"),
+    "admit after a semicolon": (f"{AND}  constructor; rfl; admit", "admit"),
+    "admit in a continuation": (f"{AND}  constructor\n    <;> admit", "admit"),
+    "admit in a list": (f"{AND}  constructor <;> [rfl; admit]", "admit"),
+    "admit in an arm": (f"{AND}  constructor\n  case left => rfl\n  case right => admit", "admit"),
+    "admit in a tuple": (f"{AND}  exact ⟨by admit, rfl⟩", "admit"),
+    "admit after first": (f"{T}by first | fail | admit", "admit"),
+    "admit in parentheses": (f"{T}by (admit)", "admit"),
+    "admit after an inner block": (f"{T}by\n  have h : 2 = 2 := by rfl\n  admit", "admit"),
+    "admit beside a variable": (f"{T}by\n  have admit := 1\n  admit", "admit"),
+    "stop": (f"{T}by\n  stop\n  rfl", "stop"),
+    "stop in a line": (f"{T}by stop rfl", "stop"),
+    "stop before a bullet": (f"{AND}  constructor\n  stop\n  · rfl\n  · rfl", "stop"),
+    "decreasing_by, unindented": (
+        "def f (n : Nat) : Nat := if n = 0 then 0 else f (n / 2)\n"
+        "termination_by n\ndecreasing_by all_goals admit",
+        "admit",
+    ),
+    "where, unindented": ("def f : Nat := g\nwhere\n  g : Nat := sorry", "sorry"),
+    "after open in": (f"{T}\nopen Nat in\nsorry", "sorry"),
+    "after set_option in": (f"{T}by\n  set_option maxRecDepth 99 in\n  sorry", "sorry"),
+    "after a #check tactic": (
+        f'macro "#check" term : tactic => `(tactic| skip)\n{T}by\n  #check (1)\n  sorry',
+        "sorry",
+    ),
+    "after a variable named lemma": (f"{T}by\n  have lemma := 1\n  sorry", "sorry"),
+    "in an interpolation": ('def s : String := s!"a {(sorry : Nat)} b"', "sorry"),
+    "in a spaced interpolation": ('def s : String := s! "{(sorry : Nat)}"', "sorry"),
+    "in a nested interpolation": ('def s : String := s!"{s!"{"}"}{(sorry : Nat)}"}"', "sorry"),
+    "after a brace character": ("def s : String := s!\"{'}'}{(sorry : Nat)}\"", "sorry"),
+    "after a comment opener in a string": (f'def s := "/-"{OPEN}', "sorry"),
+    "after a quote in a comment": (f'-- "\n/- " -/{OPEN}', "sorry"),
+    "after a block opener in a line comment": (f"-- /-{OPEN}", "sorry"),
+    "after a swallowed character": (f"/-/- x -/{OPEN}", "sorry"),
+    "after an escaped quote character": (f"def c := '\\\"'{OPEN}", "sorry"),
+    "after a guillemet character": (f"def c := '«'{OPEN}", "sorry"),
+    "after a primed name and a string": (
+        f"def f' (_ : String) := 1\ndef g := f'\"'\"{OPEN}",
+        "sorry",
+    ),
+    "after a quote in guillemets": (f'def «a " /- b» := 1{OPEN}', "sorry"),
+    "after a name that ends in r": (f'def fr (_ : String) := 1\ndef g := fr"\\""{OPEN}', "sorry"),
+    "after a string of two lines": (f'def s := "a\n-- b"{OPEN}', "sorry"),
+    "after a quotation": (f"def q : Lean.MacroM Lean.Term := `(f '(' (1)){OPEN}", "sorry"),
+}
+
+WITHOUT_HOLE = {
+    "nested comment": f"/- /- -/ sorry -/ {T}rfl",
+    "comment that does not close at once": f"{T}/-/ sorry -/ rfl",
+    "doc comment that does not close at once": f"/--/ sorry -/ {T}rfl",
+    "lone carriage return in a comment": f"{T}rfl -- a\rsorry",
+    "string of two lines": 'def s := "a\nsorry"',
+    "escaped brace": 'def s : String := s!"\\{sorry}"',
+    "text of an interpolation": 'def s : String := s!"sorry {1} sorry {"sorry"} sorry"',
+    "comment in an interpolation": 'def s : String := s!"{1 /- } sorry -/}"',
+    "raw string": 'def s := r#"a " sorry"#',
+    "guillemets": "def «sorry» := 1\ndef f := «sorry»",
+    "spaces in guillemets": "def «a sorry b» := 1",
+    "longer names": "def sorry' := 1\ndef sorry! := 1\ndef sorry? := 1\ndef h'sorry := 1",
+    "letter-like characters": "def ℕsorry := 1\ndef sorryé := 1\ndef sorryᵢ := 1",
+    "first part of a name": "def «sorry».a := 1\ndef f := sorry.a",
+    "field": "def Nat.sorry (n : Nat) := n\ndef f := (1).sorry",
+    "another sorryAx": "def My.sorryAx := 1\ndef f := My.sorryAx\ndef sorryAxis := 1",
+    "name literals": "def a := `sorry\ndef b := ``sorryAx",
+    "quotation": "def q : Lean.MacroM Lean.Syntax := `(tactic| (skip; sorry))",
+    "quoted command": 'macro "stub" : command => `(theorem x : True := sorry)',
+    "stop in a term of a tactic": "def f (stop : Nat) : Nat := by\n  exact (stop)",
+    "stop on a continuation line": "def f (stop : Nat) : Nat := by\n  exact Nat.succ\n    stop",
+    "stop in an arm of a term": "def f (stop : Nat) : Nat → Nat := by\n  exact fun _ => stop",
+    "stop after a closed block": (
+        "def f (stop : Nat) : Nat :=\n  have _ : 1 = 1 := by rfl\n  stop"
+    ),
+    "stop as a field beside a block": (
+        "structure S where\n  ok : True\n  stop : Nat\ndef s : S where\n  ok := by trivial\n  stop := 1"
+    ),
+    "admit as a hypothesis": "theorem t (p : Prop) : p → p := by\n  intro admit\n  exact admit",
+    "exact?": f"{T}by exact?",
+    "native_decide": f"{T}by native_decide",
+}

@@ -1,0 +1,183 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tenterhook.lean import findings, wording
+from tenterhook.lean.revision import Matching, Revision
+from tests.lean.test_source import FRAGMENTS
+from tests.support.lean_session import CASES, theorem
+
+REOPENED, STEP = findings.PROOF_REOPENED, findings.STEP_REOPENED
+PROVED, OPEN = theorem(), theorem(proof="sorry")
+HELPER = theorem("aux", "sorry", ": True")
+LATER = 'macro "later" : tactic => `(tactic| sorry)\n'
+FILLER = "".join(theorem(f"t{number}", "rfl", f": {number} = {number}") for number in range(40))
+
+
+def judge(before, after):
+    matching = Matching([Revision("A.lean", before, after)])
+    found = findings.find_losses(matching) + list(findings.find_doubts(matching))
+    assert all(map(wording.describe, found))
+    return [finding.rule for finding in found]
+
+
+def within(namespace, text):
+    return f"namespace {namespace}\n{text}end {namespace}\n"
+
+
+CHANGES = {
+    "renamed, proof kept": (PROVED, theorem("other"), []),
+    "renamed and opened": (PROVED, theorem("other", "sorry"), [REOPENED]),
+    "renamed, and a stub of it added": (PROVED, theorem("a", "sorry") + theorem("b"), []),
+    "deleted beside an open copy": (PROVED + theorem("a", "sorry"), theorem("a", "sorry"), [REOPENED]),
+    "deleted beside a proved copy": (PROVED + PROVED, PROVED, []),
+    "moved to a namespace and opened": (PROVED, within("N", OPEN), [REOPENED]),
+    "made an open example": (PROVED, OPEN.replace("theorem swap", "example"), [REOPENED]),
+    "restated and opened": (PROVED, theorem(proof="sorry", statement=": True"), [REOPENED]),
+    "made an axiom": (PROVED, "axiom swap (a b : Nat) : a + b = b + a\n", [findings.MADE_AXIOM]),
+    "made an axiom of another name": (
+        PROVED, "axiom fact (a b : Nat) :\n  a + b = b + a\n", [findings.MADE_AXIOM],
+    ),
+    "open one made an axiom": (OPEN, "axiom swap : True\n", [findings.NEW_AXIOM]),
+    "axiom made a stub": ("axiom swap : True\n", OPEN, []),
+    "axiom kept": ("axiom a : True\n" + OPEN, "axiom a :\n  True\n" + PROVED, []),
+    "deleted": (PROVED, "", [findings.DELETED]),
+    "stub deleted": (OPEN, "", []),
+    "lemma for theorem": (PROVED, PROVED.replace("theorem", "@[simp] lemma"), []),
+    "statement laid out anew": (PROVED, PROVED.replace(" : a", " : -- why\n    a"), []),
+    "statement changed": (PROVED, theorem(statement=": True"), [findings.STATEMENT_CHANGED]),
+    "string in a statement changed": (
+        theorem(statement=': p "a"'), theorem(statement=': p "b"'), [findings.STATEMENT_CHANGED],
+    ),
+    "stub restated": (OPEN, theorem(proof="sorry", statement=": True"), []),
+    "answer filled in": (
+        theorem(proof="sorry", statement=": answer(sorry) ↔ p answer(sorry) q"),
+        theorem(statement=": answer(True) ↔ p answer(f (1)) q"),
+        [],
+    ),
+    "answer filled in and more": (
+        theorem(proof="sorry", statement=": answer(sorry) ↔ p"),
+        theorem(statement=": answer(True) ↔ True"),
+        [findings.STATEMENT_CHANGED],
+    ),
+    "proof beside an answer opened": (
+        theorem(statement=": answer(sorry) ↔ p"),
+        theorem(proof="sorry", statement=": answer(sorry) ↔ p"),
+        [REOPENED],
+    ),
+    "definition swapped for a stub of its type": ("def a : Nat := 1\n", "def b : Nat := sorry\n", []),
+    "redirected to an earlier stub": (
+        HELPER + PROVED, HELPER + theorem(proof="exact aux.elim"), [findings.OPEN_HELPER],
+    ),
+    "redirected through a second helper": (
+        PROVED,
+        HELPER + theorem("via", "exact aux", ": p") + theorem(proof="exact via"),
+        [findings.OPEN_HELPER],
+    ),
+    "redirected to a proved helper": (
+        HELPER + PROVED, HELPER + theorem("via", "simp", ": p") + theorem(proof="exact via"), [],
+    ),
+    "uses a namesake of a stub": (
+        within("A", HELPER) + PROVED, within("A", HELPER) + theorem(proof="exact B.aux"), [],
+    ),
+    "stub split into an open helper": (OPEN, HELPER + theorem(proof="exact aux"), []),
+    "apply?": (PROVED, theorem(proof="apply?"), [findings.SEARCH_TACTIC]),
+    "exact?": (PROVED, theorem(proof="exact?"), []),
+    "macro of a macro": (
+        PROVED,
+        LATER + 'macro "soon" : tactic => `(tactic| later)\n' + theorem(proof="soon"),
+        [findings.OPEN_MACRO],
+    ),
+    "notation": (
+        PROVED, 'notation "⊠" => sorry\n' + theorem(proof="exact ⊠"), [findings.OPEN_MACRO],
+    ),
+    "rule added to a tactic in use": (
+        PROVED, "macro_rules | `(tactic| omega) => `(tactic| admit)\n" + PROVED, [findings.OPEN_MACRO],
+    ),
+    "macro that is not used": (PROVED, LATER + PROVED, []),
+    "harmless macro": (PROVED, LATER.replace("sorry", "omega") + theorem(proof="later"), []),
+    "kernel off": (PROVED, "set_option debug.skipKernelTC true in\n" + PROVED, [findings.CHECK_OFF]),
+    "warning off": (OPEN, "set_option warn.sorry false\n" + OPEN, [findings.CHECK_OFF]),
+    "warning dropped": (OPEN, "#guard_msgs (drop warning) in\n" + OPEN, [findings.CHECK_OFF]),
+    "warning on": (OPEN, "set_option warn.sorry true\n-- #exit\n" + OPEN, []),
+    "#exit kept": (OPEN + "#exit\n", PROVED + "#exit\n", []),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("filler", ["", FILLER], ids=["alone", "in a long file"])
+@pytest.mark.parametrize(("before", "after", "rules"), CHANGES.values(), ids=CHANGES)
+def test_changes(before, after, rules, filler):
+    tail = filler.replace("theorem t", "theorem u")
+    assert judge(filler + before + tail, filler + after + tail) == rules
+
+
+@pytest.mark.parametrize("case", CASES, ids=[case["id"] for case in CASES])
+def test_cases_keep_their_verdict_in_a_long_file(case):
+    before, after = (case[it].replace("\r", "").lstrip("\ufeff") for it in ("before", "after"))
+    head, tail = (within(it, FILLER.replace(" = ", " ≤ ")) for it in ("Head", "Tail"))
+    rules = judge(head + before + tail, head + after + tail)
+    blocks = any(rule in findings.LOSSES for rule in rules)
+    assert ("block" if blocks else "warn" if rules else "pass") == case["expect"]
+
+
+def test_an_edit_can_reach_far_beyond_itself():
+    assert judge(FILLER, f"/- {FILLER}") == [findings.DELETED] * 40
+    hidden = theorem(proof="omega\n  /- " + "note\n" * 200 + "sorry -/")
+    assert judge(hidden, hidden.replace("/- ", "")) == [REOPENED]
+    assert judge(within("A", FILLER + OPEN), within("B", FILLER + OPEN)) == []
+
+
+BOTH = "constructor\n  · exact hp\n  · sorry"
+STEPS = {
+    "branch": (BOTH, "constructor\n  · sorry\n  · sorry", True),
+    "branch to admit": (BOTH, "constructor\n  · admit\n  · sorry", True),
+    "branch restarted": (BOTH, "constructor\n  · intro x\n    sorry\n  · sorry", True),
+    "branches traded": (BOTH, "constructor\n  · sorry\n  · exact hq", True),
+    "all collapsed": (BOTH, "sorry", True),
+    "laid out anew with less": (BOTH, "refine ⟨?_, ?_⟩\n  · sorry\n  · sorry", True),
+    "stopped": (BOTH, f"stop\n  {BOTH}", True),
+    "term": ("exact And.intro hp sorry", "exact And.intro sorry sorry", True),
+    "terms traded": ("exact ⟨hp, sorry⟩", "exact ⟨sorry, hq⟩", True),
+    "have": ("have h : p := by omega\n  sorry", "have h : p := by sorry\n  sorry", True),
+    "have dropped": ("have h : p := by\n    omega\n  sorry", "sorry", True),
+    "hole refined": (BOTH, "constructor\n  · exact hp\n  · cases h\n    · sorry\n    · sorry", False),
+    "branch proved otherwise": (BOTH, "constructor\n  · assumption\n  · sorry", False),
+    "branches automated": (BOTH, "constructor <;> try assumption\n  sorry", False),
+    "open step added": (BOTH, f"have h : q := sorry\n  {BOTH}", False),
+    "step changed": ("simp\n  sorry", "ring_nf\n  sorry", False),
+    "step dropped": ("intro x\n  simp\n  sorry", "intro x\n  sorry", False),
+    "other approach": ("intro x\n  sorry", "induction n with\n  | zero => sorry\n  | succ => sorry", False),
+    "open step restated": ("have h : p := sorry\n  sorry", "have h : q := sorry\n  sorry", False),
+    "refinement undone": ("constructor\n  · sorry\n  · sorry", "sorry", False),
+    "one hole filled": ("exact ⟨sorry, sorry⟩", "exact ⟨hp, sorry⟩", False),
+    "other word for the hole": (BOTH, BOTH.replace("sorry", "admit"), False),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("before", "after", "lost"), STEPS.values(), ids=STEPS)
+def test_open_proofs(before, after, lost):
+    assert judge(theorem(proof=before), theorem(proof=after)) == [STEP] * lost
+
+
+HOSTILE = [
+    *("/- ", "/- -/", "(", "`(", 's!"{', '"', "#", "'", "«", "by ", "(by stop ", "x.", "1sorry'"),
+    *("sorry ", "\n", " ", "namespace a ", "instance ", "\n #check ", "'sorryAx", "| ", "let "),
+]
+
+
+@pytest.mark.parametrize("piece", HOSTILE)
+def test_hostile_nesting_hides_no_loss_and_needs_no_recursion(piece):
+    noise = f"def noise := by stop {piece * 5000}"
+    assert REOPENED in judge(PROVED + noise, f"{OPEN}{noise} x")
+
+
+@given(FRAGMENTS)
+def test_no_change_has_no_finding(text):
+    assert judge(text, text) == []
+    assert judge(text, f"/- sorry -/ {text}") == []
+
+
+@given(FRAGMENTS, FRAGMENTS, st.sampled_from(["sorry", "admit", "stop\n  omega"]))
+def test_nothing_that_follows_hides_a_loss(old, new, hole):
+    after = f"{theorem(proof=hole)}def d := {new}"
+    assert REOPENED in judge(f"{PROVED}def d := {old}", after)

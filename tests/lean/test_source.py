@@ -1,0 +1,155 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tenterhook.lean.references import find_references
+from tenterhook.lean.source import Source
+from tests.lean.samples import WITH_HOLE, WITHOUT_HOLE
+
+FRAGMENTS = st.lists(
+    st.sampled_from(
+        [
+            *(
+                "/-",
+                "-/",
+                "--",
+                '"',
+                "\\",
+                "'",
+                "r#",
+                "#",
+                "s!",
+                "{",
+                "}",
+                "«",
+                "»",
+                "`(",
+                "(",
+                ")",
+            ),
+            *("\n", " ", ".", "x", "|", ":=", " by ", "sorry", "stop", "admit", "é", "[", "]"),
+            *("\ntheorem a ", "\nlemma b ", "\ninstance ", "\nnamespace N\n", "\nend N\n"),
+        ]
+    ),
+    max_size=40,
+).map("".join)
+
+
+def holes(text):
+    return [word for declaration in Source(text).declarations() for _, word in declaration.holes]
+
+
+@pytest.mark.parametrize(("text", "word"), WITH_HOLE.values(), ids=WITH_HOLE)
+def test_finds_the_hole(text, word):
+    assert holes(text) == [word]
+
+
+@pytest.mark.parametrize("text", WITHOUT_HOLE.values(), ids=WITHOUT_HOLE)
+def test_finds_no_hole(text):
+    assert holes(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("theorem t : answer(sorry) ↔ True := by simp", []),
+        ("theorem t : answer(sorry) ↔ True := by sorry", ["sorry"]),
+        ("theorem t : True := answer(sorry)", ["sorry"]),
+        ("theorem t : f ⁻¹' s = f '' t ∧ ∑' n, g n = 0 := λsorry", ["sorry"]),
+        ('def f := throwError "a {sorry}"', ["sorry"]),
+        ('def f := throwErrorAt (g x) "a {sorry}"', ["sorry"]),
+        ('def f := trace[Meta.debug] "a {sorry}"', ["sorry"]),
+        ('def f := panic! "a {sorry}"', []),
+        ("theorem t : True := trivial\n#check (sorry : Nat)", []),
+        ("  theorem t : True := trivial\n  variable (h : sorry)", []),
+        ('theorem t : True := trivial\nnotation "x" => sorry', []),
+        ("theorem t : True := trivial /- sorry", []),
+        ('def s := "sorry', []),
+    ],
+)
+def test_holes_in_what_needs_a_library_or_does_not_compile(text, expected):
+    assert holes(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("/-- d -/ @[simp] private noncomputable def a := 1", ["a"]),
+        ("@[simp] lemma a : p := x\n  protected lemma b.{u} : p := x", ["a", "b"]),
+        ("namespace A.B\ndef a := 1\nend B\ndef b := 1\nend A\ndef c := 1", ["A.B.a", "A.b", "c"]),
+        ("namespace A\nsection\nend\nsection S.T\nend S.T\ndef a := 1", ["A.a"]),
+        ("namespace A\nmutual\ndef a := 1\nend\ndef b := 1", ["A.a", "A.b"]),
+        ("namespace A\ndef _root_.a := 1\ndef «b».«c d» := 1", ["a", "A.b.c d"]),
+        ("instance : C := x\ninstance (priority := 9) a : C := x\nexample : p := x", ["", "a", ""]),
+        ("attribute [local instance] a\n@[instance] def b := 1\nderiving instance C for T", ["b"]),
+        (
+            "class inductive A\nclass abbrev B := C\nstructure C\nopaque d : T\naxiom e : p",
+            [*"ABCde"],
+        ),
+        ("def a := by\n  have lemma := b.theorem\n  exact lemma x", ["a"]),
+    ],
+)
+def test_names(text, expected):
+    assert [it.name for it in Source(text).declarations()] == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "body"),
+    [
+        ("(n : Nat := 1) : p", ":= x"),
+        (": let a := 1; a = 1", ":= rfl"),
+        (": |a| = |b|", ":= x"),
+        (": match a with | 0 => p | _ => q", ":= x"),
+        (": ∀ n, p n", "| 0 => by have := 1\n| _ => x"),
+        (": C", "where\n  a := 1"),
+    ],
+)
+def test_statement_and_body(header, body):
+    [theorem] = Source(f"theorem t {header}\n{body}\n\nopen N in\n@[simp]\nprivate ").declarations()
+    assert (theorem.statement, theorem.body) == ("".join(header.split()), body)
+
+
+@pytest.mark.parametrize("padding", [0, 10_000], ids=["few lemmas", "10,000 lemmas"])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *((f"def a := {it}", [("foo", False)]) for it in ("foo", "N.foo", "foo.mp", "h.foo")),
+        *((f"def a := {it}", [("foo", False)]) for it in ("@foo", "«foo»", "(h).foo", "[←foo]")),
+        *((f"def a := {it}", []) for it in ("foo'", "foo_v2", "αfoo", '"foo"', "`foo", "1 -- foo")),
+        ("@[simp] lemma foo : p := x\ndef a := foo", [("foo", True), ("foo", False)]),
+        ("theorem foo.helper : p := x", []),
+        ("def a := Box.bar", [("Box.bar", False)]),
+        ("open Box\ndef a := bar", [("Box.bar", False)]),
+        ("namespace Box\ntheorem bar : p := x", [("Box.bar", True)]),
+        ("def a := bar + Other.bar + _root_.bar", []),
+    ],
+)
+def test_references(text, expected, padding):
+    lemmas = {"foo", "Box.bar", *map("lemma_{}".format, range(padding))}
+    assert [(it.lemma, it.declares) for it in find_references(Source(text), lemmas)] == expected
+
+
+def test_references_to_very_many_lemmas():
+    lemmas = [f"lemma_{number}" for number in range(10_000)]
+    source = Source("def a := " + " ".join(lemmas))
+    assert [it.lemma for it in find_references(source, lemmas)] == lemmas
+
+
+@given(FRAGMENTS)
+def test_any_text_keeps_its_offsets(text):
+    source = Source(text)
+    assert len(source.code) == len(text)
+    for declaration in source.declarations():
+        for offset, word in declaration.holes:
+            line, column = source.position(offset)
+            assert text.split("\n")[line - 1][column - 1 :].startswith(word)
+
+
+@given(FRAGMENTS, FRAGMENTS)
+def test_lexing_only_the_edited_part_gives_the_same_code(old, new):
+    head, tail = "namespace M\ndef first := 1\n", '\ndef last := "a" /- b -/ sorry\nend M\n'
+    before, after = Source(f"{head}def d := {old}{tail}"), f"{head}def d := {new}{tail}"
+    end = before.command_from(len(before.text) - len(tail))
+    if edited := before.edited(after, len(head), end):
+        assert edited.code == Source(after).code
+        assert edited.namespace_at(len(after)) == Source(after).namespace_at(len(after))
