@@ -152,6 +152,12 @@ class ApiFailure(Event):
     retry_after: float = 0
 
 
+class BeforeCompact(Event):
+    """The conversation is about to be summarised."""
+
+    manual: bool = False  # The user asked for it.
+
+
 class Attention(Event):
     """The host is waiting for the user."""
 

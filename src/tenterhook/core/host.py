@@ -72,3 +72,7 @@ class Host:
     def command_template(self, name: str) -> str:
         """Return the text of a slash command that the host has in its config, if any."""
         return ""
+
+    def calls_user(self, project: str) -> bool:
+        """Tell whether the host itself sends a notice with each `Attention` event."""
+        return False

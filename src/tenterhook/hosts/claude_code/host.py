@@ -93,7 +93,13 @@ class ClaudeCode(Host):
 
     def command_folders(self, project: str) -> list[str]:
         """Return the folders that hold slash commands, the one that wins first."""
-        return [f"{project}/.claude/commands", f"{config_folder()}/commands"]
+        return [f"{config_folder()}/commands", f"{project}/.claude/commands"]
+
+    def calls_user(self, project: str) -> bool:
+        """Tell whether the host itself sends a notice with each `Attention` event."""
+        from tenterhook.hosts.claude_code import alerts
+
+        return alerts.calls_user(project)
 
 
 def _folder_in(variable: str) -> str:

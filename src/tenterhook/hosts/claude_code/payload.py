@@ -114,6 +114,10 @@ def _plain_event(kind: str, session: events.Session, payload: JsonObject) -> eve
         return events.SessionEnd(
             kind=kind, session=session, cleared=payload.get("reason") == "clear"
         )
+    if kind == events.BEFORE_COMPACT:
+        return events.BeforeCompact(
+            kind=kind, session=session, manual=payload.get("trigger") == "manual"
+        )
     if kind == events.ATTENTION:
         reason, message = _ATTENTION[payload["notification_type"]], get_text(payload, "message")
         return events.Attention(kind=kind, session=session, reason=reason, message=message)
@@ -130,7 +134,7 @@ def _prompt(session: events.Session, text: str) -> events.Prompt:
         word, *rest = leading.split(None, 1)
         prompt.command = word[1:].removeprefix(f"{PLUGIN_NAME}:")
         prompt.arguments = "".join(rest).strip()
-        prompt.expanded = True
+        prompt.expanded = text.startswith("/")
     return prompt
 
 

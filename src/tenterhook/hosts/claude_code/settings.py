@@ -22,7 +22,8 @@ def scope_paths(project: str) -> dict[str, str]:
 def layers(project: str) -> list[tuple[str, JsonObject]]:
     """Return the path and content of each settings file that can be read, the weakest first."""
     found = []
-    for path in scope_paths(project).values():
+    # In the home folder, the user's file is also the project's.
+    for path in dict.fromkeys(scope_paths(project).values()):
         try:
             content = jsonio.loads(files.read_text(path))
         except (OSError, ValueError):
