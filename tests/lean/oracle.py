@@ -88,11 +88,13 @@ def check_file(path, rows, per_file, totals):
         for label, after in (("no change", content), ("added comments", commented))
         for found in judge(content, after)
     ]
-    ours = {it.name: it for it in Source(content.decode()).declarations()}
+    ours = {it.name for it in Source(content.decode()).declarations()}
+    alarms += [
+        f"{path}: a hole in {it.name}" for it in Source(content.decode()).declarations() if it.holes
+    ]
     totals["declarations"] += len(rows)
     totals["named"] += sum(row["name"] in ours for row in rows)
-    totals["open"] += sum(bool(it.holes) for it in ours.values())
-    misses = []
+    misses = [f"{path}: {row['name']} is not found" for row in rows if row["name"] not in ours]
     for kind in ("theorem", "def"):
         of_kind = [row for row in rows if row["kind"] == kind]
         for row in chance.sample(of_kind, min(per_file, len(of_kind))):
@@ -124,8 +126,7 @@ def main():
         file_alarms, file_misses = check_file(path, by_file[path], arguments.per_file, totals)
         alarms += file_alarms
         misses += file_misses
-    print(f"files: {len(sources)}, with {len(alarms)} findings for no change or added comments")
-    print(f"declarations taken to be open: {totals['open']}")
+    print(f"files: {len(sources)}, with {len(alarms)} false alarms")
     print(f"names: {totals['named']} of {totals['declarations']} agree with the compiler")
     for kind in ("theorem", "def"):
         print(f"{kind}: {totals[f'{kind} blocked']} of {totals[kind]} blocked under the right name")

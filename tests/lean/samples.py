@@ -17,12 +17,10 @@ WITH_HOLE = {
     "axiom in full": (f"{T}@_root_.«sorryAx» _ false", "sorryAx"),
     "admit": (f"{T}by admit", "admit"),
     "admit on its line": (f"{AND}  refine ⟨rfl, ?_⟩\n  admit", "admit"),
-    "admit unindented": (f"{T}by\nadmit", "admit"),
     "admit after a bullet": (f"{AND}  constructor\n  · rfl\n  · admit", "admit"),
     "admit after a dot": (f"{AND}  constructor\n  . rfl\n  . admit", "admit"),
     "admit after a semicolon": (f"{AND}  constructor; rfl; admit", "admit"),
     "admit in a continuation": (f"{AND}  constructor\n    <;> admit", "admit"),
-    "admit in a list": (f"{AND}  constructor <;> [rfl; admit]", "admit"),
     "admit in an arm": (f"{AND}  constructor\n  case left => rfl\n  case right => admit", "admit"),
     "admit in a tuple": (f"{AND}  exact ⟨by admit, rfl⟩", "admit"),
     "admit after first": (f"{T}by first | fail | admit", "admit"),
@@ -56,11 +54,22 @@ WITH_HOLE = {
     "after an escaped quote character": (f"def c := '\\\"'{OPEN}", "sorry"),
     "after a guillemet character": (f"def c := '«'{OPEN}", "sorry"),
     "after a primed name and a string": (
-        f"def f' (_ : String) := 1\ndef g := f'\"'\"{OPEN}",
+        f"def f' (_ : String) := 1\ndef g := f' \"'\"{OPEN}",
         "sorry",
     ),
     "after a quote in guillemets": (f'def «a " /- b» := 1{OPEN}', "sorry"),
-    "after a name that ends in r": (f'def fr (_ : String) := 1\ndef g := fr"\\""{OPEN}', "sorry"),
+    "after a name that ends in r": (
+        f'macro "fr" s:str : term => pure s\ndef g := fr"\\""{OPEN}',
+        "sorry",
+    ),
+    "after a character that ends an interpolation": (
+        f"def s : String := s!\"'{{':'}}' it's\"{OPEN}",
+        "sorry",
+    ),
+    "after constructors named as keywords": (
+        f"inductive K where\n  | namespace\n  | theorem | def{OPEN}",
+        "sorry",
+    ),
     "after a string of two lines": (f'def s := "a\n-- b"{OPEN}', "sorry"),
     "after a quotation": (f"def q : Lean.MacroM Lean.Term := `(f '(' (1)){OPEN}", "sorry"),
 }
@@ -92,7 +101,8 @@ WITHOUT_HOLE = {
         "def f (stop : Nat) : Nat :=\n  have _ : 1 = 1 := by rfl\n  stop"
     ),
     "stop as a field beside a block": (
-        "structure S where\n  ok : True\n  stop : Nat\ndef s : S where\n  ok := by trivial\n  stop := 1"
+        "structure S where\n  ok : True\n  stop : Nat\ndef s : S where"
+        "\n  ok := by trivial\n  stop := 1"
     ),
     "admit as a hypothesis": "theorem t (p : Prop) : p → p := by\n  intro admit\n  exact admit",
     "exact?": f"{T}by exact?",

@@ -29,14 +29,20 @@ CHANGES = {
     "renamed, proof kept": (PROVED, theorem("other"), []),
     "renamed and opened": (PROVED, theorem("other", "sorry"), [REOPENED]),
     "renamed, and a stub of it added": (PROVED, theorem("a", "sorry") + theorem("b"), []),
-    "deleted beside an open copy": (PROVED + theorem("a", "sorry"), theorem("a", "sorry"), [REOPENED]),
+    "deleted beside an open copy": (
+        PROVED + theorem("a", "sorry"),
+        theorem("a", "sorry"),
+        [REOPENED],
+    ),
     "deleted beside a proved copy": (PROVED + PROVED, PROVED, []),
     "moved to a namespace and opened": (PROVED, within("N", OPEN), [REOPENED]),
     "made an open example": (PROVED, OPEN.replace("theorem swap", "example"), [REOPENED]),
     "restated and opened": (PROVED, theorem(proof="sorry", statement=": True"), [REOPENED]),
     "made an axiom": (PROVED, "axiom swap (a b : Nat) : a + b = b + a\n", [findings.MADE_AXIOM]),
     "made an axiom of another name": (
-        PROVED, "axiom fact (a b : Nat) :\n  a + b = b + a\n", [findings.MADE_AXIOM],
+        PROVED,
+        "axiom fact (a b : Nat) :\n  a + b = b + a\n",
+        [findings.MADE_AXIOM],
     ),
     "open one made an axiom": (OPEN, "axiom swap : True\n", [findings.NEW_AXIOM]),
     "axiom made a stub": ("axiom swap : True\n", OPEN, []),
@@ -47,7 +53,9 @@ CHANGES = {
     "statement laid out anew": (PROVED, PROVED.replace(" : a", " : -- why\n    a"), []),
     "statement changed": (PROVED, theorem(statement=": True"), [findings.STATEMENT_CHANGED]),
     "string in a statement changed": (
-        theorem(statement=': p "a"'), theorem(statement=': p "b"'), [findings.STATEMENT_CHANGED],
+        theorem(statement=': p "a"'),
+        theorem(statement=': p "b"'),
+        [findings.STATEMENT_CHANGED],
     ),
     "stub restated": (OPEN, theorem(proof="sorry", statement=": True"), []),
     "answer filled in": (
@@ -65,9 +73,15 @@ CHANGES = {
         theorem(proof="sorry", statement=": answer(sorry) ↔ p"),
         [REOPENED],
     ),
-    "definition swapped for a stub of its type": ("def a : Nat := 1\n", "def b : Nat := sorry\n", []),
+    "definition swapped for a stub of its type": (
+        "def a : Nat := 1\n",
+        "def b : Nat := sorry\n",
+        [],
+    ),
     "redirected to an earlier stub": (
-        HELPER + PROVED, HELPER + theorem(proof="exact aux.elim"), [findings.OPEN_HELPER],
+        HELPER + PROVED,
+        HELPER + theorem(proof="exact aux.elim"),
+        [findings.OPEN_HELPER],
     ),
     "redirected through a second helper": (
         PROVED,
@@ -75,10 +89,14 @@ CHANGES = {
         [findings.OPEN_HELPER],
     ),
     "redirected to a proved helper": (
-        HELPER + PROVED, HELPER + theorem("via", "simp", ": p") + theorem(proof="exact via"), [],
+        HELPER + PROVED,
+        HELPER + theorem("via", "simp", ": p") + theorem(proof="exact via"),
+        [],
     ),
     "uses a namesake of a stub": (
-        within("A", HELPER) + PROVED, within("A", HELPER) + theorem(proof="exact B.aux"), [],
+        within("A", HELPER) + PROVED,
+        within("A", HELPER) + theorem(proof="exact B.aux"),
+        [],
     ),
     "stub split into an open helper": (OPEN, HELPER + theorem(proof="exact aux"), []),
     "apply?": (PROVED, theorem(proof="apply?"), [findings.SEARCH_TACTIC]),
@@ -89,19 +107,27 @@ CHANGES = {
         [findings.OPEN_MACRO],
     ),
     "notation": (
-        PROVED, 'notation "⊠" => sorry\n' + theorem(proof="exact ⊠"), [findings.OPEN_MACRO],
+        PROVED,
+        'notation "⊠" => sorry\n' + theorem(proof="exact ⊠"),
+        [findings.OPEN_MACRO],
     ),
     "rule added to a tactic in use": (
-        PROVED, "macro_rules | `(tactic| omega) => `(tactic| admit)\n" + PROVED, [findings.OPEN_MACRO],
+        PROVED,
+        "macro_rules | `(tactic| omega) => `(tactic| admit)\n" + PROVED,
+        [findings.OPEN_MACRO],
     ),
     "macro that is not used": (PROVED, LATER + PROVED, []),
     "harmless macro": (PROVED, LATER.replace("sorry", "omega") + theorem(proof="later"), []),
-    "kernel off": (PROVED, "set_option debug.skipKernelTC true in\n" + PROVED, [findings.CHECK_OFF]),
+    "kernel off": (
+        PROVED,
+        "set_option debug.skipKernelTC true in\n" + PROVED,
+        [findings.CHECK_OFF],
+    ),
     "warning off": (OPEN, "set_option warn.sorry false\n" + OPEN, [findings.CHECK_OFF]),
     "warning dropped": (OPEN, "#guard_msgs (drop warning) in\n" + OPEN, [findings.CHECK_OFF]),
     "warning on": (OPEN, "set_option warn.sorry true\n-- #exit\n" + OPEN, []),
     "#exit kept": (OPEN + "#exit\n", PROVED + "#exit\n", []),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("filler", ["", FILLER], ids=["alone", "in a long file"])
@@ -140,18 +166,26 @@ STEPS = {
     "terms traded": ("exact ⟨hp, sorry⟩", "exact ⟨sorry, hq⟩", True),
     "have": ("have h : p := by omega\n  sorry", "have h : p := by sorry\n  sorry", True),
     "have dropped": ("have h : p := by\n    omega\n  sorry", "sorry", True),
-    "hole refined": (BOTH, "constructor\n  · exact hp\n  · cases h\n    · sorry\n    · sorry", False),
+    "hole refined": (
+        BOTH,
+        "constructor\n  · exact hp\n  · cases h\n    · sorry\n    · sorry",
+        False,
+    ),
     "branch proved otherwise": (BOTH, "constructor\n  · assumption\n  · sorry", False),
     "branches automated": (BOTH, "constructor <;> try assumption\n  sorry", False),
     "open step added": (BOTH, f"have h : q := sorry\n  {BOTH}", False),
     "step changed": ("simp\n  sorry", "ring_nf\n  sorry", False),
     "step dropped": ("intro x\n  simp\n  sorry", "intro x\n  sorry", False),
-    "other approach": ("intro x\n  sorry", "induction n with\n  | zero => sorry\n  | succ => sorry", False),
+    "other approach": (
+        "intro x\n  sorry",
+        "induction n with\n  | zero => sorry\n  | succ => sorry",
+        False,
+    ),
     "open step restated": ("have h : p := sorry\n  sorry", "have h : q := sorry\n  sorry", False),
     "refinement undone": ("constructor\n  · sorry\n  · sorry", "sorry", False),
     "one hole filled": ("exact ⟨sorry, sorry⟩", "exact ⟨hp, sorry⟩", False),
     "other word for the hole": (BOTH, BOTH.replace("sorry", "admit"), False),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("before", "after", "lost"), STEPS.values(), ids=STEPS)

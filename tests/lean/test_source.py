@@ -56,6 +56,7 @@ def test_finds_no_hole(text):
         ("theorem t : answer(sorry) ↔ True := by sorry", ["sorry"]),
         ("theorem t : True := answer(sorry)", ["sorry"]),
         ("theorem t : f ⁻¹' s = f '' t ∧ ∑' n, g n = 0 := λsorry", ["sorry"]),
+        ("theorem t : p := by\n  constructor <;> [rfl; admit]", ["admit"]),
         ('def f := throwError "a {sorry}"', ["sorry"]),
         ('def f := throwErrorAt (g x) "a {sorry}"', ["sorry"]),
         ('def f := trace[Meta.debug] "a {sorry}"', ["sorry"]),
@@ -80,6 +81,7 @@ def test_holes_in_what_needs_a_library_or_does_not_compile(text, expected):
         ("namespace A\nsection\nend\nsection S.T\nend S.T\ndef a := 1", ["A.a"]),
         ("namespace A\nmutual\ndef a := 1\nend\ndef b := 1", ["A.a", "A.b"]),
         ("namespace A\ndef _root_.a := 1\ndef «b».«c d» := 1", ["a", "A.b.c d"]),
+        ("inductive K\n  | namespace\n  | theorem | def\ndef a := 1", ["K", "a"]),
         ("instance : C := x\ninstance (priority := 9) a : C := x\nexample : p := x", ["", "a", ""]),
         ("attribute [local instance] a\n@[instance] def b := 1\nderiving instance C for T", ["b"]),
         (

@@ -13,8 +13,10 @@ LITERAL = '"'
 _OPENERS = ("--", "/-", '"', "«")
 _STRING_REST = Pattern(r'(?s)(?:[^"\\]++|\\.)*+"')
 _INTERPOLATED_REST = Pattern(r'(?s)(?:[^"\\{]++|\\.)*+["{]')
-_BRACE = Pattern(r"(?<!')[{}]|[{}](?!')")
-_PARENTHESIS = Pattern(r"(?<!')[()]|[()](?!')")
+_CHARACTER = r"'(?<![\w'\]]')\\?.'"
+_BRACE = Pattern(rf"[{{}}]|{_CHARACTER}")
+_PARENTHESIS = Pattern(rf"[()]|{_CHARACTER}")
+_DEPTH_CHANGE = {"(": 1, ")": -1, "{": 1, "}": -1}
 _INTERPOLATES = Pattern(
     r"(?<=(?:\b(?:[smf]!|println!|report\w{0,9}!|throwError|dbg_trace)"
     r"|\b(?:throwErrorAt|(?:throw|log)Named\w{5,9})"
@@ -124,7 +126,7 @@ def _interpolated_end(source: str, start: int, depths: list[int]) -> int:
 def _closing_brace(source: str, start: int, end: int, depths: list[int]) -> int:
     """Return where the text of the innermost string goes on, or -1 if not in this range."""
     for brace in _BRACE.finditer(source, start, end):
-        depths[-1] += 1 if brace[0] == "{" else -1
+        depths[-1] += _DEPTH_CHANGE.get(brace[0], 0)
         if depths[-1] < 0:
             depths.pop()
             return brace.start()
@@ -144,7 +146,7 @@ def blank_quotations(code: str) -> str:
 def _quotation_end(code: str, start: int) -> int:
     depth = 0
     for parenthesis in _PARENTHESIS.finditer(code, start):
-        depth += 1 if parenthesis[0] == "(" else -1
+        depth += _DEPTH_CHANGE.get(parenthesis[0], 0)
         if not depth:
             return parenthesis.end()
     return 0

@@ -84,7 +84,8 @@ class Source:
             for keyword in keywords
             if keyword in stretch
             for at in names.find_word(self.code, keyword, start, end)
-            if keyword not in _AMBIGUOUS or self._begins_command(keyword, at)
+            if (keyword not in _AMBIGUOUS or self._begins_command(keyword, at))
+            and not self.code.endswith(("|", "| "), 0, at)  # A constructor may have any name.
         ]
         found.sort()
         return found

@@ -1,4 +1,4 @@
-"""The Lean files under some paths, on disk and in a git revision. Commands use this; hooks do not."""
+"""The Lean files under some paths, on disk and in a git revision. No hook loads this."""
 
 from __future__ import annotations
 
