@@ -69,3 +69,21 @@ def test_escape_ends_a_loop(terminal):
     ]
     result = terminal(script, [say("one"), say("never", delay=30)])
     assert not result.model_saw("ITERATION 3")
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("WezTerm", "project: The agent needs your permission"),
+        ("iTerm.app", "Claude needs your permission"),
+    ],
+)
+def test_a_permission_request_gets_one_notice_from_us_or_the_host(terminal, name, expected):
+    script = [
+        {"type": "go on"},
+        {"await": "your permission\x07"},
+        {"press": "\x1b"},
+        {"await": "Interrupted"},
+    ]
+    result = terminal(script, [tool("Bash", command="touch a")], env={"TERM_PROGRAM": name})
+    assert re.findall(r"\x1b\]9;(\D[^\x07]*)\x07", result.output) == [expected]

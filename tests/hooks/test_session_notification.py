@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support import flow
@@ -28,6 +30,22 @@ CASES = {
 def test_table(program, event, fields, words):
     answer = program.send(event, **fields)
     assert words in notice(answer) and answer.silent == (not words)
+
+
+@pytest.mark.parametrize(
+    ("channel", "terminal", "notifies"),
+    [
+        ("auto", "iTerm.app", False),
+        ("auto", "WezTerm", True),
+        ("kitty", None, False),
+        ("notifications_disabled", "iTerm.app", True),
+    ],
+)
+def test_does_not_repeat_the_hosts_own_notice(program, channel, terminal, notifies):
+    program.write(".claude/settings.json", json.dumps({"preferredNotifChannel": channel}))
+    program.env["TERM_PROGRAM"] = terminal
+    answer = program.send("Notification", notification_type="permission_prompt")
+    assert bool(notice(answer)) == notifies
 
 
 def test_once_per_wait(program):

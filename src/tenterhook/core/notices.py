@@ -28,8 +28,11 @@ def agent_goes_on(context: Context) -> bool:
     )
 
 
-def send(message: str, context: Context) -> Actions:
-    """Give the event's one notice, under the project's name. Later ones are dropped."""
+def send(message: str, context: Context, *, host_tells: bool = False) -> Actions:
+    """Give the event's one notice, under the project's name. Later ones are dropped.
+
+    Where the `host_tells` the terminal the same thing, only the desktop is left to tell.
+    """
     if _latest and _latest[0] is context:
         return
     _latest[:] = [context]
@@ -37,7 +40,7 @@ def send(message: str, context: Context) -> Actions:
     message = text.one_line(message, 160)
     method = context.options_of("session-notification").method
     shown = method != TERMINAL and not context.dry_run and _show_on_desktop(title, message)
-    if method != DESKTOP or not shown:
+    if not host_tells and (method != DESKTOP or not shown):
         yield Notify(title=title, text=message)
 
 

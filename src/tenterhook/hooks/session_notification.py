@@ -1,11 +1,12 @@
 """Calls you back when the agent needs you.
 
 When: the agent has finished its turn, asks for a permission or an answer, or has failed for good.
-The notice names the project and comes once per wait. There is none for a subagent, while subagents
-run, or while a hook continues or resumes the turn.
+The notice names the project and comes once per wait. There is none when a subagent finishes, while
+subagents run, or while a hook continues or resumes the turn.
 
 Claude Code: acts. A terminal notice is the OSC 9 sequence, which iTerm2, kitty, Ghostty and WezTerm
-show. In other terminals set `method` to `desktop`.
+show; in other terminals set `method` to `desktop`. Where the host sends its own notice of a
+permission request or a long wait, the hook adds none to the terminal.
 """
 
 from __future__ import annotations
@@ -65,7 +66,8 @@ def on_attention(event: Attention, options: Options, context: Context) -> Action
         if event.session.agent or context.state(Waiting).settled:
             return
         _settle(True, context)
-    yield from notices.send(_NEEDS.get(event.reason, _NEEDS["idle"]), context)
+    need = _NEEDS.get(event.reason, _NEEDS["idle"])
+    yield from notices.send(need, context, host_tells=context.host.calls_user(context.project))
 
 
 def on_api_failure(event: ApiFailure, options: Options, context: Context) -> Actions:
