@@ -30,7 +30,10 @@ def decode(data: bytes) -> str:
         mended = data.decode("utf-8", "replace")
     # Latin-1 almost never holds a valid multi-byte sequence; UTF-8 with a stray byte does.
     if mended.replace("\ufffd", "").isascii():
-        return data.decode("latin-1")
+        try:
+            return data.decode("cp1252")  # What Windows means by Latin-1; it adds curly quotes.
+        except UnicodeDecodeError:
+            return data.decode("latin-1")
     return mended.lstrip("\ufeff")
 
 
