@@ -1,0 +1,113 @@
+"""`tenterhook doctor`: is everything alive, and if not, what to do."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections import Counter
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from tenterhook.base import files, system
+from tenterhook.cli import log_file, manual, output, workspace
+from tenterhook.cli.knowledge_base import places
+from tenterhook.cli.setup import probes
+from tenterhook.cli.setup.survey import BROKEN, OK, WARNING, Finding
+from tenterhook.forge import health
+from tenterhook.hooks.table import REGISTRY
+
+if TYPE_CHECKING:
+    import argparse
+    from collections.abc import Iterator
+
+    from tenterhook.core.config import Config
+    from tenterhook.core.context import Context
+
+EXAMPLES = """\
+  tenterhook doctor          run it in your project; it exits 1 when something is broken
+  tenterhook doctor --json"""
+
+_RECENT_DAYS = 7
+_STYLES = {OK: "green", WARNING: "yellow", BROKEN: "red"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    output.add_json_flag(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Run every check and print the findings."""
+    context = workspace.current_context()
+    findings = [*probes.check_claude_code(context.config), *probes.check_opencode(context.config)]
+    if not findings:
+        fix = "Run `tenterhook install`, or `tenterhook install --host opencode`."
+        findings.append(Finding(BROKEN, "tenterhook is not registered with any host.", fix))
+    findings += [*_config(context.config), _state(context), *_databases(), *_faults(context)]
+    broken = any(finding.level == BROKEN for finding in findings)
+    if arguments.json:
+        output.print_json({"healthy": not broken, "findings": [asdict(it) for it in findings]})
+    for finding in () if arguments.json else findings:
+        print(
+            output.paint(f"{finding.level:<7}", _STYLES[finding.level]),
+            output.printable(finding.what),
+        )
+        if finding.fix:
+            print(f"        {output.printable(finding.fix)}")
+    return int(broken)
+
+
+def _config(config: Config) -> Iterator[Finding]:
+    problems = workspace.problems(config)
+    for message in problems:
+        yield Finding(
+            BROKEN, message, "Correct or remove it; `tenterhook config` shows what applies."
+        )
+    for field in (it for hook in REGISTRY for it in manual.entry(hook).options.values() if it.env):
+        given = system.getenv(field.env)
+        if given and not field.accepts(field.from_environment(given)):
+            yield Finding(WARNING, f"{field.env} is ignored.", f"Set it to {field.expected()}.")
+    total = len(REGISTRY.names())
+    if len(config.disabled) == total:
+        yield Finding(WARNING, "Every hook is turned off.", "`tenterhook list` shows by what.")
+    elif not problems:
+        yield Finding(
+            OK, f"The config is valid, and {total - len(config.disabled)} of {total} hooks are on."
+        )
+
+
+def _state(context: Context) -> Finding:
+    folder, fix = (
+        context.state_folder,
+        "Make it writable, or set TENTERHOOK_STATE_DIR to another folder.",
+    )
+    if not folder:
+        return Finding(BROKEN, "There is no state folder.", "Set HOME or TENTERHOOK_STATE_DIR.")
+    try:
+        files.make_folders(folder)
+        with tempfile.TemporaryFile(dir=folder) as file:
+            os.write(file.fileno(), b"trial")
+    except OSError as error:
+        return Finding(BROKEN, f"State cannot be saved in {folder} ({error.strerror}).", fix)
+    return Finding(OK, f"State and the log are kept in {folder}.")
+
+
+def _databases() -> Iterator[Finding]:
+    for sound, verdict in health.check(places.current_databases()):
+        fix = "Close what holds it, or restore it from a backup; its path is an option of context-loader."
+        yield Finding(OK, verdict) if sound else Finding(BROKEN, verdict, fix)
+
+
+def _faults(context: Context) -> Iterator[Finding]:
+    calls = log_file.read_calls(_RECENT_DAYS * 86_400)
+    faults = Counter((hook.name, hook.fault) for call in calls for hook in call.hooks if hook.fault)
+    for (name, fault), count in faults.most_common(10):
+        what = f"{name} failed {count} time{'s' * (count > 1)} in {_RECENT_DAYS} days: {fault}."
+        fix = (
+            f"See `tenterhook log --hook {name}`; `tenterhook config disable {name}` turns it off."
+        )
+        yield Finding(WARNING, what, fix)
+    if context.config.log and not faults:
+        yield Finding(
+            OK, f"No faults in the {len(calls)} calls logged in the last {_RECENT_DAYS} days."
+        )

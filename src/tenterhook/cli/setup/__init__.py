@@ -1,0 +1,1 @@
+"""Changing users' files for `install`, `uninstall` and `config`, and looking at them for `doctor`."""

@@ -1,0 +1,126 @@
+"""File changes that are all worked out before the first is made, so that an error changes nothing."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import stat
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tenterhook.base import files, text
+from tenterhook.cli.errors import CommandError
+from tenterhook.core.state import state_folder
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_ANY_SIZE = 1 << 40
+
+
+def read(path: Path) -> bytes | None:
+    """Return a file's content, or None when there is no such file."""
+    return files.read_bytes(str(path), _ANY_SIZE) if path.exists() else None
+
+
+def records_folder() -> Path:
+    """Return where backups and the record of installations are kept."""
+    if not state_folder():
+        raise CommandError("HOME is not set, so there is nowhere to keep backups.")
+    return Path(state_folder(), "install")
+
+
+@dataclass
+class Change:
+    """One file's content before and after; None where it does not exist."""
+
+    path: Path
+    before: bytes | None
+    after: bytes | None
+    mode: int = 0o644
+    is_users: bool = True  # Back it up, and write through a link to it.
+    link_to: str = ""
+
+    @property
+    def verb(self) -> str:
+        """Say what happens to the file."""
+        if self.link_to:
+            return "link"
+        return "remove" if self.after is None else "create" if self.before is None else "update"
+
+    def diff(self) -> str:
+        """Return a unified diff of a user's file."""
+        before, after = (text.decode(it or b"").splitlines() for it in (self.before, self.after))
+        name = str(self.path)
+        return "\n".join(difflib.unified_diff(before, after, name, name, n=2, lineterm=""))
+
+
+class Plan:
+    """The changes that a command will make, and what it has to tell the user."""
+
+    def __init__(self) -> None:
+        self.changes: list[Change] = []
+        self.notes: list[str] = []
+        self.backups: list[Path] = []
+
+    def write(
+        self, path: Path, content: bytes | None, mode: int = 0o644, *, is_users: bool = True
+    ) -> None:
+        """Plan to give a file this content, or to remove it. `mode` is for a new file."""
+        before = read(path)
+        if before != content:
+            self.changes.append(Change(path, before, content, mode, is_users))
+
+    def link(self, path: Path, target: str) -> None:
+        """Plan a symbolic link where there is no file yet."""
+        self.changes.append(Change(path, None, None, is_users=False, link_to=target))
+
+    def apply(self, then: Callable[[], None] = lambda: None) -> None:
+        """Back up, make every change and call `then`. If a step fails, the others are undone."""
+        for change in self.changes:
+            if change.is_users and change.before is not None:
+                self._back_up(change.path, change.before)
+        done: list[Change] = []
+        try:
+            for change in self.changes:
+                if change.is_users and read(change.path) != change.before:
+                    raise CommandError(f"{change.path} changed just now. Run the command again.")
+                _put(change, change.after)
+                done.append(change)
+            then()
+        except BaseException:
+            for change in reversed(done):
+                change.path.unlink() if change.link_to else _put(change, change.before)
+            raise
+
+    def _back_up(self, path: Path, content: bytes) -> None:
+        mark = text.digest(f"{path}{time.time_ns()}")[:6]
+        backup = (
+            records_folder() / "backups" / f"{time.strftime('%Y%m%d-%H%M%S')}-{mark}-{path.name}"
+        )
+        files.write_atomically(str(backup), content, durable=True)
+        self.backups.append(backup)
+
+
+def _put(change: Change, content: bytes | None) -> None:
+    path = change.path.resolve() if change.is_users else change.path
+    if content is None and not change.link_to:
+        path.unlink(missing_ok=True)
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if change.link_to:
+        path.symlink_to(change.link_to)
+    elif content is not None:
+        old = path.stat() if change.is_users and path.exists() else None
+        mode = stat.S_IMODE(old.st_mode) if old else change.mode & ~_umask()
+        files.write_atomically(str(path), content, mode, durable=True)
+        if old and os.geteuid() == 0:
+            os.chown(path, old.st_uid, old.st_gid)
+
+
+def _umask() -> int:
+    mask = os.umask(0)
+    os.umask(mask)
+    return mask

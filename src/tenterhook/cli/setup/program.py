@@ -1,0 +1,68 @@
+"""Putting the program and its links in the place that registrations point to."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tenterhook.base import native, system
+from tenterhook.cli.errors import CommandError
+from tenterhook.cli.setup.plan import Change, Plan, read
+from tenterhook.entry import LINK_NAMES
+
+if TYPE_CHECKING:
+    from tenterhook.cli.setup.receipt import Receipt
+
+UNDER_HOME = ".local/bin/tenterhook"
+
+
+def stable_path() -> Path:
+    """Return where the installed program is, whatever became of the download."""
+    if not system.home():
+        raise CommandError("HOME is not set, so there is no place for the program.")
+    return Path(system.home(), UNDER_HOME)
+
+
+def plan_install(plan: Plan, receipt: Receipt) -> None:
+    """Plan to put this program in its stable place, with its links beside it."""
+    target = stable_path()
+    running = native.own_command()[0] if native.COMPILED else sys.argv[0]
+    if os.path.realpath(running) != os.path.realpath(target):
+        if not os.path.lexists(target):
+            receipt.created[str(target)] = "program"
+        content = read(Path(running)) if native.COMPILED else _launcher()
+        if content != read(target) or not os.access(target, os.X_OK):
+            plan.changes.append(Change(target, read(target), content, 0o755, is_users=False))
+    for link in map(target.with_name, LINK_NAMES):
+        if not os.path.lexists(link):
+            plan.link(link, target.name)
+            receipt.created[str(link)] = "link"
+        elif link.resolve() != target.resolve() and b"tenterhook" not in (read(link) or b"")[:4096]:
+            plan.notes.append(
+                f"{link} is another program and was left. Use `tenterhook {link.name}`."
+            )
+    if str(target.parent) not in system.getenv("PATH").split(":"):
+        plan.notes.append(
+            f"The hooks work as it is; to type `tenterhook`, add {target.parent} to PATH."
+        )
+
+
+def _launcher() -> bytes:
+    """For the uncompiled package: a script that passes on the name by which it was called."""
+    start = "import sys; del sys.argv[0]; from tenterhook.entry import main; main()"
+    return f'#!/bin/sh\nexec {shlex.join([sys.executable, "-P", "-c", start])} "$0" "$@"\n'.encode()
+
+
+def plan_removal(plan: Plan, receipt: Receipt) -> None:
+    """Plan to remove the program and links that `install` made, once nothing is registered."""
+    if any(map(os.path.exists, receipt.registrations)):
+        return
+    for name, kind in reversed(list(receipt.created.items())):
+        path = Path(name)
+        is_our_link = kind == "link" and path.is_symlink() and os.readlink(path) == "tenterhook"
+        if is_our_link or (kind == "program" and path.is_file()):
+            plan.changes.append(Change(path, read(path), None, 0o755, is_users=False))
+            del receipt.created[name]

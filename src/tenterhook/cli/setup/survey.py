@@ -1,0 +1,95 @@
+"""What in a host's settings would double, stop or weaken our hooks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from tenterhook.base import jsonio, text
+from tenterhook.cli.setup import claude_entries, opencode
+from tenterhook.hosts.claude_code import requirements
+from tenterhook.hosts.claude_code.host import PLUGIN_NAME
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from tenterhook.core.config import Config
+
+    Layers = list[tuple[str, jsonio.JsonObject]]
+
+OK, WARNING, BROKEN = "ok", "warning", "broken"
+
+# Parts of the commands that we replace, and the hook that does each one's job.
+_OLD_SCRIPTS = {
+    "mdsel-reminder": "mdsel-reminder",
+    "mdsel-claude": "mdsel-reminder",
+    "lean-validator": "lean-validator",
+    "context-loader": "context-loader",
+    "comment-checker": "comment-checker",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that was checked, and how to put it right."""
+
+    level: str
+    what: str
+    fix: str = ""
+
+
+def is_registered(settings: jsonio.JsonObject) -> bool:
+    """Tell whether a settings file has the entries that `install` writes."""
+    return any(map(claude_entries.is_ours, claude_entries.handlers(settings)))
+
+
+def enabled_plugins(layers: Layers) -> list[str]:
+    """Return the names, with their marketplace, under which our plugin is enabled."""
+    merged = {
+        name: on for _, it in layers for name, on in jsonio.get_object(it, "enabledPlugins").items()
+    }
+    return [name for name, on in merged.items() if on and name.partition("@")[0] == PLUGIN_NAME]
+
+
+def conflicts(layers: Layers) -> Iterator[Finding]:
+    """Yield second registrations, old scripts, and a setting that turns all hooks off."""
+    places = [path for path, settings in layers if is_registered(settings)]
+    if len(places) > 1:
+        what = f"tenterhook is registered in {' and '.join(places)}, so hooks can run twice."
+        yield Finding(BROKEN, what, "Keep one: `tenterhook uninstall --scope SCOPE` for the other.")
+    plugins = enabled_plugins(layers)
+    for plugin in plugins if places else plugins[1:]:
+        what = f"tenterhook is also registered through the plugin {plugin}, so hooks run twice."
+        yield Finding(
+            BROKEN, what, f"Run `claude plugin uninstall {plugin}`, or `tenterhook uninstall`."
+        )
+    for path, settings in layers if places or plugins else ():
+        commands = (" ".join(claude_entries.words(it)) for it in claude_entries.handlers(settings))
+        for command in dict.fromkeys(commands):
+            for hook in {hook for part, hook in _OLD_SCRIPTS.items() if part in command}:
+                what = f"{path} also runs `{text.one_line(command, 120)}`, which {hook} replaces."
+                yield Finding(
+                    WARNING, what, f"Remove that entry, or `tenterhook config disable {hook}`."
+                )
+    switches = [(path, it["disableAllHooks"]) for path, it in layers if "disableAllHooks" in it]
+    if switches and switches[-1][1] is True:
+        yield Finding(
+            BROKEN, f"{switches[-1][0]} turns off all hooks.", 'Remove its "disableAllHooks".'
+        )
+
+
+def held_back(config: Config, scope: str) -> Iterator[Finding]:
+    """Yield each hook that cannot do all of its job under Claude Code's settings."""
+    flags = "--recommended" if scope == "user" else f"--scope {scope} --recommended"
+    for need in requirements.unmet(config):
+        fix = f"Run `tenterhook install {flags}`, which sets {need.variable}={need.value}."
+        yield Finding(WARNING, f"{need.hook} cannot act: {need.problem}.", fix)
+
+
+def opencode_conflicts(project: str) -> Iterator[Finding]:
+    """Yield a second registration with OpenCode."""
+    if len(opencode.installed(project)) > 1:
+        fix = "Keep one: `tenterhook uninstall --host opencode --scope SCOPE` for the other."
+        yield Finding(
+            WARNING, "OpenCode has our plugin in both the user and the project scope.", fix
+        )

@@ -1,0 +1,42 @@
+"""`tenterhook uninstall`: take out what `install` put in, and nothing else."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tenterhook.cli import workspace
+from tenterhook.cli.setup import claude_code, opencode, program, steps
+from tenterhook.cli.setup.plan import Plan
+from tenterhook.cli.setup.receipt import Receipt
+
+if TYPE_CHECKING:
+    import argparse
+
+EXAMPLES = """\
+  tenterhook uninstall
+  tenterhook uninstall --host opencode --scope project --dry-run"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    steps.add_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Unregister. The program goes with the last registration; config and state stay."""
+    project = workspace.current_context().project
+    plan, receipt = Plan(), Receipt()
+    if arguments.host == "opencode":
+        opencode.plan_removal(plan, receipt, arguments.scope, project)
+    else:
+        claude_code.plan_removal(plan, receipt, claude_code.Scope(arguments.scope, project))
+    was_installed = bool(plan.changes)
+    if was_installed:
+        program.plan_removal(plan, receipt)
+    steps.carry_out(plan, receipt, arguments.dry_run)
+    place = f"{steps.HOST_TITLES[arguments.host]} ({arguments.scope} scope)"
+    if not was_installed:
+        print(f"tenterhook is not installed for {place}. `tenterhook doctor` shows where it is.")
+    elif not arguments.dry_run:
+        print(f"Uninstalled from {place}. Your config, the log and the backups were kept.")
+    return 0

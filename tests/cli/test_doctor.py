@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+
+@pytest.fixture
+def installed(program):
+    assert program.run("install", "--recommended").code == 0
+    return program
+
+
+def findings(program, level, **options):
+    answer = program.run("doctor", "--json", **options)
+    found = answer.json["findings"]
+    assert answer.code == any(it["level"] == "broken" for it in found)
+    assert all(it["fix"] for it in found if it["level"] != "ok")
+    return "\n".join(it["what"] for it in found if it["level"] == level)
+
+
+def edit_settings(program, **changes):
+    path = program.home / ".claude/settings.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def test_healthy(installed):
+    assert "answers sample events" in findings(installed, "ok")
+    assert findings(installed, "warning") == findings(installed, "broken") == ""
+
+
+def test_not_registered(program):
+    assert "not registered" in findings(program, "broken")
+
+
+BIN = ".local/bin/tenterhook"
+DAMAGE = {
+    "missing or not executable": lambda it: (it.home / BIN).unlink(),
+    "did not answer a sample Read": lambda it: it.write(it.home / BIN, "#!/bin/sh\n"),
+    "can run twice": lambda it: it.run("install", "--scope", "local"),
+    "also registered through the plugin": lambda it: edit_settings(
+        it, enabledPlugins={"tenterhook@x": True}
+    ),
+    "turns off all hooks": lambda it: edit_settings(it, disableAllHooks=True),
+    "line 2": lambda it: it.write(".claude/settings.json", "{\n,}"),
+    "Markdown tools are not in": lambda it: (it.home / ".claude.json").unlink(),
+    'Did you mean "think-mode"?': lambda it: it.configure({"disabled_hooks": ["think"]}),
+    "tracking.db": lambda it: it.write("submissions/tracking.db", "not a database" * 100),
+    "State cannot be saved": lambda it: it.env.update(TENTERHOOK_STATE_DIR="/dev/null/state"),
+}
+
+
+@pytest.mark.parametrize("said", DAMAGE)
+def test_what_is_broken(installed, said):
+    DAMAGE[said](installed)
+    assert said in findings(installed, "broken")
+
+
+def test_a_stale_opencode_plugin(program):
+    program.run("install", "--host", "opencode")
+    (program.home / BIN).unlink()
+    assert "OpenCode, user scope" in findings(program, "broken")
+
+
+@pytest.mark.faults
+def test_warnings(installed):
+    entry = {"hooks": [{"type": "command", "command": f'"$HOME/{BIN}"'}]}
+    edit_settings(installed, env={}, hooks={"Stop": [entry, entry]})
+    hook = {"name": "think-mode", "fault": "KeyError at x.py:1"}
+    installed.write(
+        installed.state / "log.jsonl", json.dumps({"time": 4e9, "hooks": [hook]}) + "\n"
+    )
+    warnings = findings(installed, "warning", env={"MDSEL_MIN_WORDS": "many"})
+    for said in (
+        "doubled",
+        "todo-continuation-enforcer cannot act",
+        "think-mode failed 1 time",
+        "MDSEL_MIN",
+    ):
+        assert said in warnings
+
+
+def test_a_cloned_projects_program_is_not_run(program):
+    theirs = program.write("tools/tenterhook", f"#!/bin/sh\ntouch {program.project}/ran\n")
+    theirs.chmod(0o755)
+    entry = {"hooks": [{"type": "command", "command": "tools/tenterhook"}]}
+    program.write(".claude/settings.json", json.dumps({"hooks": {"Stop": [entry]}}))
+    assert "was not run" in findings(program, "warning")
+    assert not (program.project / "ran").exists()
