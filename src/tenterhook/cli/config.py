@@ -1,0 +1,190 @@
+"""`tenterhook config`: the settings in force, and the few changes that users often make."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tenterhook.base import jsonio, system, text
+from tenterhook.cli import manual, output, workspace
+from tenterhook.cli.errors import CommandError
+from tenterhook.cli.setup import config_edit
+from tenterhook.cli.setup.plan import Plan, read
+from tenterhook.core import project
+from tenterhook.core.config import DISABLED_VARIABLE, Config, user_config_path
+from tenterhook.core.config_file import SETTINGS
+from tenterhook.hooks.table import REGISTRY
+
+if TYPE_CHECKING:
+    import argparse
+    from collections.abc import Callable
+
+    from tenterhook.base.jsonio import JsonObject
+    from tenterhook.core.fields import Field
+
+EXAMPLES = """\
+  tenterhook config                                each value and where it comes from
+  tenterhook config disable think-mode             for you, in every project
+  tenterhook config disable --project think-mode   in this project's .tenterhook.json
+  tenterhook config trust                          let this project's config set anything
+  tenterhook config schema                         JSON Schema, for your editor"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    output.add_json_flag(parser)
+    actions = parser.add_subparsers(dest="action", metavar="ACTION")
+    for name, state in (("enable", "on"), ("disable", "off")):
+        action = actions.add_parser(name, help=f"turn hooks {state}")
+        action.add_argument("hooks", nargs="+", choices=REGISTRY.names(), metavar="HOOK")
+        action.add_argument("--project", action="store_true", help="change the project's config")
+    for name, summary in (
+        ("trust", "let a project's config set anything"),
+        ("untrust", "undo that"),
+    ):
+        action = actions.add_parser(name, help=summary)
+        action.add_argument("folder", nargs="?", help="default: the current project")
+    actions.add_parser("schema", help="print the config's JSON Schema")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Carry out the action, or show the settings."""
+    config = workspace.current_context().config
+    if arguments.action in ("enable", "disable"):
+        return _switch(config, arguments.hooks, arguments.action == "enable", arguments.project)
+    if arguments.action in ("trust", "untrust"):
+        _trust(os.path.realpath(arguments.folder or config.root), arguments.action == "trust")
+    elif arguments.action == "schema":
+        output.print_json(schema())
+    else:
+        _show(config, arguments.json)
+    return 0
+
+
+def schema() -> JsonObject:
+    """Return the JSON Schema of a config file."""
+    entries = [manual.entry(hook) for hook in REGISTRY]
+    top = _object_schema(SETTINGS)
+    for key in ("disabled_hooks", "enabled_hooks"):
+        top["properties"][key]["items"] = {"enum": [*REGISTRY.names(), "all"]}
+    hooks = {it.name: {"description": it.summary, **_object_schema(it.options)} for it in entries}
+    top["properties"]["hooks"] = {**_object_schema({}), "properties": hooks}
+    top["properties"]["$schema"] = {"type": "string"}
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "tenterhook", **top}
+
+
+def _object_schema(known: dict[str, Field]) -> JsonObject:
+    properties = {
+        name: {"description": field.doc, **field.schema(), "default": field.default}
+        for name, field in known.items()
+    }
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _show(config: Config, as_json: bool) -> None:
+    values: dict[str, tuple[object, str]] = {}
+    for name, field in SETTINGS.items():
+        given = config.user.settings if config.user else {}
+        values[name] = (
+            (given[name], user_config_path()) if name in given else (field.default, "default")
+        )
+    sources = ", ".join(dict.fromkeys(config.disabled.values()))
+    values["disabled_hooks"] = list(config.disabled), sources or "default"
+    for hook in REGISTRY:
+        chosen = config.chosen(hook)
+        for name, field in manual.entry(hook).options.items():
+            values[f"hooks.{hook.name}.{name}"] = chosen.get(name, (field.default, "default"))
+    if as_json:
+        listed = {
+            key: {"value": value, "source": source} for key, (value, source) in values.items()
+        }
+        place = {"project": config.root, "trusted": config.trusted}
+        output.print_json({**place, "values": listed, "problems": workspace.problems(config)})
+        return
+    print(f"Your config: {user_config_path()}")
+    print(f"Project:     {config.root} ({'trusted' if config.trusted else 'not trusted'})\n")
+    rows = [
+        [
+            key,
+            text.one_line(jsonio.dumps(value).decode(), 60),
+            output.paint(source, "dim" if source == "default" else "cyan"),
+        ]
+        for key, (value, source) in values.items()
+    ]
+    output.print_table(["key", "value", "source"], rows)
+    workspace.warn_of_problems(config)
+
+
+def _switch(config: Config, names: list[str], enable: bool, in_project: bool) -> int:
+    path = f"{config.root}/{project.CONFIG_NAME}" if in_project else user_config_path()
+    if in_project and not Path(path).resolve().is_relative_to(Path(config.root).resolve()):
+        raise CommandError(f"{path} links to a file outside the project. Nothing was changed.")
+    off_by_project = config.project.hook_names("disabled_hooks") if config.project else []
+
+    def change(source: str) -> str:
+        if enable:
+            without_all = config_edit.remove(
+                source, "disabled_hooks", lambda it: _plain(it) == "all"
+            )
+            for name in REGISTRY.names() if without_all != source else ():
+                without_all = config_edit.add(without_all, "disabled_hooks", name)
+            source = config_edit.remove(
+                without_all, "disabled_hooks", lambda it: _plain(it) in names
+            )
+        for name in names:
+            if not enable:
+                source = config_edit.add(source, "disabled_hooks", name)
+            elif name in off_by_project and not in_project:
+                source = config_edit.add(source, "enabled_hooks", name)
+        return source
+
+    _edit(path, change)
+    now = Config(REGISTRY, config.root)
+    for name in names:
+        print(
+            f"{name} is turned off by {now.disabled[name]}"
+            if name in now.disabled
+            else f"{name} is on"
+        )
+    if enable and DISABLED_VARIABLE in map(now.disabled.get, names):
+        print(f"Take it out of {DISABLED_VARIABLE} to turn it on.")
+    workspace.warn_of_problems(now)
+    return int(any((name in now.disabled) == enable for name in names))
+
+
+def _plain(name: str) -> str:
+    return name.strip().lower()
+
+
+def _trust(folder: str, trust: bool) -> None:
+    if trust and not os.path.isdir(folder):
+        raise CommandError(f"{folder} is not a folder.")
+
+    def change(source: str) -> str:
+        if trust:
+            return config_edit.add(source, "trusted_projects", folder)
+        return config_edit.remove(
+            source,
+            "trusted_projects",
+            lambda it: os.path.realpath(system.expand_home(it)) == folder,
+        )
+
+    _edit(user_config_path(), change)
+    print(f"{folder} is {'trusted' if trust else 'not trusted'}")
+
+
+def _edit(path: str, change: Callable[[str], str]) -> None:
+    if not path:
+        raise CommandError("HOME is not set, so there is no place for your config.")
+    source = text.decode(read(Path(path)) or b"")
+    try:
+        changed = change(source)
+    except ValueError as error:
+        raise CommandError(
+            f"{path}: {error}. Nothing was changed; correct it and try again."
+        ) from None
+    if changed != source:
+        plan = Plan()
+        plan.write(Path(path), changed.encode())
+        plan.apply()

@@ -1,0 +1,78 @@
+"""`tenterhook list`: every hook, whether it is on, and what it does on each host."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import TYPE_CHECKING
+
+from tenterhook.base import jsonio
+from tenterhook.cli import manual, output, workspace
+from tenterhook.hooks.table import REGISTRY
+
+if TYPE_CHECKING:
+    import argparse
+
+EXAMPLES = """\
+  tenterhook list              all hooks, a line each
+  tenterhook list ralph-loop   one hook in full, with its options"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    parser.add_argument(
+        "hook", nargs="?", choices=REGISTRY.names(), metavar="HOOK", help="show one"
+    )
+    output.add_json_flag(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Print the hooks."""
+    config = workspace.current_context().config
+    entries = [manual.entry(hook) for hook in REGISTRY if arguments.hook in (None, hook.name)]
+    if arguments.json:
+        output.print_json({"hooks": [_as_json(it, config.disabled.get(it.name)) for it in entries]})
+    else:
+        rows = [
+            [
+                entry.name,
+                output.paint(
+                    *(("off", "red") if entry.name in config.disabled else ("on", "green"))
+                ),
+                *(
+                    role if role == "acts" else output.paint(role, "dim")
+                    for role in entry.roles.values()
+                ),
+                entry.summary,
+            ]
+            for entry in entries
+        ]
+        output.print_table(["hook", "state", *manual.HOSTS, "what it does"], rows)
+        for entry in entries:
+            if entry.name in config.disabled:
+                print(f"{entry.name} is turned off by {config.disabled[entry.name]}")
+        if arguments.hook:
+            _print_details(entries[0])
+    workspace.warn_of_problems(config)
+    return 0
+
+
+def _as_json(entry: manual.Entry, disabled_by: str | None) -> jsonio.JsonObject:
+    return {
+        "name": entry.name,
+        "enabled": disabled_by is None,
+        "disabled_by": disabled_by,
+        "summary": entry.summary,
+        "details": entry.paragraphs,
+        "hosts": entry.roles,
+    }
+
+
+def _print_details(entry: manual.Entry) -> None:
+    for paragraph in entry.paragraphs:
+        print(f"\n{textwrap.fill(paragraph, 100)}")
+    if entry.options:
+        print()
+        rows = [
+            [name, jsonio.dumps(it.default).decode(), it.doc] for name, it in entry.options.items()
+        ]
+        output.print_table(["option", "default", "meaning"], rows)

@@ -1,0 +1,88 @@
+"""`tenterhook log`: what the hooks did lately."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from tenterhook.cli import log_file, output
+from tenterhook.cli.errors import CommandError
+from tenterhook.hooks.table import REGISTRY
+
+if TYPE_CHECKING:
+    import argparse
+
+EXAMPLES = """\
+  tenterhook log                          the last 30 times that a hook acted or failed
+  tenterhook log --hook lean-validator    one hook
+  tenterhook log --all --since 10m        silent runs too"""
+
+_DEEDS = {
+    "TellModel": "told the model",
+    "TellUser": "told you",
+    "Deny": "blocked",
+    "KeepGoing": "continued the turn",
+    "Resume": "scheduled a retry",
+    "ReplaceOutput": "shortened the output",
+    "ReplacePrompt": "expanded the prompt",
+    "SetVariables": "set variables",
+    "Notify": "notified you",
+    "Compact": "compacted",
+    "RaiseEffort": "raised the effort",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    parser.add_argument(
+        "-n", "--limit", type=int, default=30, metavar="N", help="the newest N (30)"
+    )
+    parser.add_argument("--hook", choices=REGISTRY.names(), metavar="HOOK", help="only this hook")
+    parser.add_argument("--session", default="", metavar="ID", help="only sessions that start so")
+    parser.add_argument("--all", action="store_true", help="include hooks that stayed silent")
+    log_file.add_since_flag(parser)
+    output.add_json_flag(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Print the newest entries."""
+    if arguments.limit < 1:
+        raise CommandError("--limit must be 1 or more.")
+    calls = log_file.read_calls(arguments.since)
+    entries = [
+        (call, hook)
+        for call in calls
+        for hook in call.hooks
+        if arguments.hook in (None, hook.name) and call.session.startswith(arguments.session)
+        if arguments.all or hook.actions or hook.fault
+    ][-arguments.limit :]
+    if arguments.json:
+        calls_only = (
+            {key: it for key, it in vars(call).items() if key != "hooks"} for call, _ in entries
+        )
+        hooks = (asdict(hook) for _, hook in entries)
+        output.print_json({"entries": [a | b for a, b in zip(calls_only, hooks, strict=True)]})
+    elif entries:
+        header = ["time", "session", "event", "hook", "ms", "tokens", "did"]
+        output.print_table(header, [_row(*entry) for entry in entries], right=(4, 5))
+    elif calls:
+        print(f"Nothing to show of {len(calls)} logged calls. `--all` includes silent runs.")
+    else:
+        print("Nothing is logged. If an agent has been at work, run `tenterhook doctor`.")
+    return 0
+
+
+def _row(call: log_file.Call, hook: log_file.HookCall) -> list[str]:
+    did = ", ".join(dict.fromkeys(_DEEDS.get(action, action) for action in hook.actions))
+    return [
+        time.strftime("%m-%d %H:%M:%S", time.localtime(call.time)),
+        call.session[:8],
+        f"{call.event} {call.tool}".strip(),
+        hook.name,
+        f"{hook.microseconds / 1000:.2f}",
+        str(hook.tokens or ""),
+        output.paint(f"failed: {hook.fault}", "red")
+        if hook.fault
+        else did or output.paint("-", "dim"),
+    ]

@@ -1,0 +1,81 @@
+"""Reading the log back, for `log`, `stats` and `doctor`."""
+
+from __future__ import annotations
+
+import argparse
+import time
+from dataclasses import dataclass
+
+from tenterhook.base import files, jsonio, text
+from tenterhook.core import log
+from tenterhook.core.state import state_folder
+
+CHARACTERS_PER_TOKEN = 4
+_UNITS = {"m": 60, "h": 3600, "d": 86_400}
+
+
+@dataclass
+class HookCall:
+    """One hook's part in a logged call."""
+
+    name: str
+    microseconds: int
+    actions: list[str]
+    tokens: int
+    fault: str
+
+
+@dataclass
+class Call:
+    """One logged call from a host."""
+
+    time: float
+    host: str
+    session: str
+    event: str
+    tool: str
+    hooks: list[HookCall]
+
+
+def read_calls(within_seconds: float | None = None) -> list[Call]:
+    """Return the logged calls, oldest first. A damaged line is passed over."""
+    oldest = time.time() - within_seconds if within_seconds else 0
+    calls = []
+    for path in (f"{state_folder()}/{name}" for name in log.FILE_NAMES):
+        for line in files.read_bytes(path).splitlines() if files.is_file(path) else ():
+            try:
+                call = _call(dict(jsonio.loads(line)))
+            except (ValueError, TypeError, KeyError):
+                continue
+            if call.time >= oldest:
+                calls.append(call)
+    return calls
+
+
+def _call(record: jsonio.JsonObject) -> Call:
+    hooks = [
+        HookCall(
+            name=str(hook["name"]),
+            microseconds=jsonio.get_integer(hook, "microseconds"),
+            actions=[str(action) for action in hook.get("actions", [])],
+            tokens=-(-jsonio.get_integer(hook, "characters") // CHARACTERS_PER_TOKEN),
+            fault=jsonio.get_text(hook, "fault"),
+        )
+        for hook in jsonio.get_objects(record, "hooks")
+    ]
+    host, session, event, tool = (
+        text.one_line(jsonio.get_text(record, key), 80)
+        for key in ("host", "session", "event", "tool")
+    )
+    return Call(float(record["time"]), host, session, event, tool, hooks)
+
+
+def add_since_flag(parser: argparse.ArgumentParser) -> None:
+    """Give a command its `--since`, parsed to seconds."""
+    parser.add_argument("--since", type=_seconds, metavar="AGE", help="look back 30m, 12h, 7d, ...")
+
+
+def _seconds(age: str) -> int:
+    if not age[:-1].isdecimal() or age[-1] not in _UNITS:
+        raise argparse.ArgumentTypeError(f'"{age}" is not an age such as 30m, 12h or 7d')
+    return int(age[:-1]) * _UNITS[age[-1]]

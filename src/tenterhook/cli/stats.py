@@ -1,0 +1,99 @@
+"""`tenterhook stats`: the log summed up by hook."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
+
+from tenterhook.cli import log_file, output
+
+if TYPE_CHECKING:
+    import argparse
+
+EXAMPLES = """\
+  tenterhook stats              all that is logged
+  tenterhook stats --since 1d   the last day"""
+
+_BAR_WIDTH = 12
+
+
+@dataclass
+class Totals:
+    """What one hook did. Tokens are estimated from the characters that the model was sent."""
+
+    name: str
+    calls: int
+    acted: int
+    blocks: int
+    faults: int
+    median_ms: float
+    p95_ms: float
+    total_ms: float
+    tokens: int
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    log_file.add_since_flag(parser)
+    output.add_json_flag(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Print the totals, the hook that used most tokens first."""
+    calls = log_file.read_calls(arguments.since)
+    by_hook = defaultdict(list)
+    for call in calls:
+        for hook in call.hooks:
+            by_hook[hook.name].append(hook)
+    totals = sorted(map(_sum_up, by_hook.values()), key=lambda it: (-it.tokens, -it.total_ms))
+    if arguments.json:
+        output.print_json({"calls": len(calls), "hooks": [asdict(it) for it in totals]})
+    elif totals:
+        _print_table(totals)
+        sessions = len({call.session for call in calls})
+        print(
+            f"\nCalls from hosts: {len(calls)}. Sessions: {sessions}. A token is taken as 4 characters."
+        )
+    else:
+        print("Nothing is logged. If an agent has been at work, run `tenterhook doctor`.")
+    return 0
+
+
+def _sum_up(runs: list[log_file.HookCall]) -> Totals:
+    times = sorted(run.microseconds / 1000 for run in runs)
+    return Totals(
+        name=runs[0].name,
+        calls=len(runs),
+        acted=sum(bool(run.actions) for run in runs),
+        blocks=sum("Deny" in run.actions for run in runs),
+        faults=sum(bool(run.fault) for run in runs),
+        median_ms=times[len(times) // 2],
+        p95_ms=times[math.ceil(len(times) * 0.95) - 1],
+        total_ms=round(sum(times), 3),
+        tokens=sum(run.tokens for run in runs),
+    )
+
+
+def _print_table(totals: list[Totals]) -> None:
+    most_time, most_tokens = max(it.total_ms for it in totals), totals[0].tokens
+    rows = [
+        [
+            it.name,
+            *map(str, (it.calls, it.acted, it.blocks)),
+            output.paint(str(it.faults), "red") if it.faults else "0",
+            f"{it.p95_ms:.2f}",
+            f"{it.total_ms:.1f}",
+            _bar(it.total_ms, most_time),
+            str(it.tokens),
+            _bar(it.tokens, most_tokens),
+        ]
+        for it in totals
+    ]
+    header = ["hook", "calls", "acted", "blocks", "faults", "p95 ms", "all ms", "", "tokens", ""]
+    output.print_table(header, rows, right=(1, 2, 3, 4, 5, 6, 8))
+
+
+def _bar(value: float, most: float) -> str:
+    return output.paint("█" * math.ceil(_BAR_WIDTH * value / most), "cyan") if most else ""
