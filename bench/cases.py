@@ -1,0 +1,189 @@
+"""The events that are timed, each with its target."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from bench.project import PARAGRAPH, Project, lean_source
+from bench.timing import Job
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+YARDSTICK = "Empty Python start (the yardstick)"
+REMINDER = "Before Read, large Markdown"
+NODE = "The reminder in Node"
+BASH = "The reminder in bash and jq"
+PACKAGE = "The reminder, uncompiled package"
+EVERYDAY, HEAVY, MOST_MB = 1.2, 1.8, 25
+_PEERS = Path(__file__).parent / "others"
+
+
+def yardstick() -> Job:
+    """Return an empty start of the system's Python, with no shim in front."""
+    return Job(YARDSTICK, [_find("python3"), "-I", "-S", "-c", "pass"])
+
+
+def _find(program: str) -> str:
+    found = shutil.which(program, path="/usr/bin:/bin") or shutil.which(program)
+    if not found:
+        raise SystemExit(f"bench: install {program} first")
+    return found
+
+
+def references(project: Project) -> list[Job]:
+    """Return what the binary is compared with."""
+    _find("jq")
+    payload = project.read("docs/guide.md")["PreToolUse"]
+    commands = {
+        PACKAGE: [str(Path(sys.executable).with_name("tenterhook"))],
+        NODE: [_find("node"), str(_PEERS / "reminder.js")],
+        BASH: [_find("bash"), str(_PEERS / "reminder.sh")],
+    }
+    same_job = [Job(name, argv, payload, "mdsel_index") for name, argv in commands.items()]
+    return [Job("/bin/true", ["/bin/true"]), yardstick(), *same_job]
+
+
+def everyday(project: Project, binary: Path) -> list[Job]:
+    """Return every registered event, as it usually comes."""
+    source = "src/shop/prices.py"
+    read, event = project.read(source), project.event
+    edit = project.edit(source, "* 7 + 1", "* 7 + 2  # The tax office rounds up.")
+    content = {
+        "file_path": str(project.root / source),
+        "content": (project.root / source).read_text(),
+    }
+    command = {"command": "cd src && python -m pytest -q tests/ 2>&1 | tail -n 40"}
+    shell = project.call(
+        "Bash", command, {"stdout": "test_prices.py .... [ 50%]\n" * 40, "stderr": ""}
+    )
+    subagent = {"agent_id": "a1", "agent_type": "general-purpose"}
+    report = [{"type": "text", "text": PARAGRAPH}]
+    payloads: dict[str, dict[str, Any]] = {
+        REMINDER: project.read("docs/guide.md")["PreToolUse"],
+        "After Read": read["PostToolUse"],
+        "Before Bash": shell["PreToolUse"],
+        "After Bash": shell["PostToolUse"],
+        "After a failed Bash": event(
+            "PostToolUseFailure", tool_name="Bash", tool_input=command, error="Exit code 1"
+        ),
+        "After Edit": edit["PostToolUse"],
+        "After Write": project.call("Write", content, {"type": "create"})["PostToolUse"],
+        "After Grep": project.call("Grep", {"pattern": "x"}, {"filenames": [source]})[
+            "PostToolUse"
+        ],
+        "After Agent": project.call("Agent", {"prompt": "Look."}, {"content": report})[
+            "PostToolUse"
+        ],
+        "After a batch of tools": read["PostToolBatch"],
+        "Prompt": event("UserPromptSubmit", prompt="Make `price_7` round up, then run the tests."),
+        "Stop": event("Stop", last_assistant_message="The tests pass.", background_tasks=[]),
+        "SubagentStart": event("SubagentStart", **subagent),
+        "SubagentStop": event("SubagentStop", **subagent, last_assistant_message=PARAGRAPH),
+        "Notification": event(
+            "Notification", notification_type="permission_prompt", message="May I?"
+        ),
+        "InstructionsLoaded": event(
+            "InstructionsLoaded", file_path=str(project.root / "CLAUDE.md")
+        ),
+        "PreCompact": event("PreCompact", trigger="auto"),
+        # These would put the main session on hold, and so spare its Stop some work.
+        "Interrupt": event("Interrupt", session_id="interrupted"),
+        "StopFailure": event("StopFailure", error="authentication_failed", session_id="failed"),
+        "SessionEnd": event("SessionEnd", reason="other", session_id="ended"),
+    }
+    return [
+        Job(
+            name,
+            [str(binary)],
+            it,
+            "mdsel_index" * (name == REMINDER),
+            most_yardsticks=EVERYDAY,
+            most_mb=MOST_MB,
+        )
+        for name, it in payloads.items()
+    ]
+
+
+def heavy(project: Project, binary: Path) -> list[Job]:
+    """Return the events that open SQLite or scan a 500-line Lean file."""
+    start = project.event("SessionStart", source="startup", session_id="started")
+    env = {"CLAUDE_ENV_FILE": str(project.home / "env.sh")}
+    jobs = [Job("SessionStart with both databases", [str(binary)], start, "[math-forge]", env)]
+    jobs += _lean_edits(project, binary, "500 lines", 100)
+    for job in jobs:
+        job.most_yardsticks = HEAVY
+    return jobs
+
+
+def _lean_edits(project: Project, binary: Path, size: str, theorems: int) -> Iterator[Job]:
+    source, proof = lean_source(theorems), f"exact step ▸ Eq.refl (_ + {theorems // 2})"
+    name = f"Proofs/Swap{theorems}.lean"
+    project.write(name, source)
+    session = {"session_id": f"lean-{theorems}"} if theorems > 100 else {}
+    before = project.edit(name, proof, "sorry")["PreToolUse"] | session
+    yield Job(f"Before a Lean edit, {size}, refused", [str(binary)], before, "BLOCKED")
+    name = f"Proofs/Used{theorems}.lean"
+    project.write(name, source)
+    after = project.edit(name, proof, "exact cover_le_7 a b")["PostToolUse"] | session
+    project.write(name, source.replace(proof, "exact cover_le_7 a b"))
+    yield Job(f"After a Lean edit, {size}, false lemma", [str(binary)], after, "cover_le_7")
+
+
+def large(project: Project, binary: Path) -> list[Job]:
+    """Return the large inputs, at the size that has a target and at ten times that size."""
+    jobs = []
+    for times in (1, 10):
+        lean = list(_lean_edits(project, binary, f"{1.5 * times:g} MB", 8600 * times))
+        transcript = project.home / f"large-{times}.jsonl"
+        project.write_transcript(transcript, 500)
+        if times > 1:
+            _stretch(transcript, times)
+        stop = project.event(
+            "Stop", transcript_path=str(transcript), last_assistant_message="Done."
+        )
+        markdown = Path(
+            project.write(f"docs/large-{times}.md", (PARAGRAPH * 2500)[:1_000_000], 100)
+        )
+        if times > 1:
+            _stretch(markdown, times)
+        read = project.read(str(markdown))["PreToolUse"]
+        bounded = [
+            Job(f"Stop, {500 * times:,} MB transcript", [str(binary)], stop, most_yardsticks=1.5),
+            Job(
+                f"Before Read, {100 * times:,} MB Markdown",
+                [str(binary)],
+                read,
+                "mdsel_index",
+                most_yardsticks=EVERYDAY,
+            ),
+        ]
+        for job in lean:
+            job.most_ms = 150 * times
+        jobs += lean + bounded
+    return jobs
+
+
+def _stretch(path: Path, times: int) -> None:
+    """Make a file that many times as long by a hole in its middle, to spare the disk."""
+    size = path.stat().st_size
+    with path.open("r+b") as file:
+        file.seek(size - 50_000_000)
+        tail = file.read()
+        file.seek(size * times - len(tail))
+        file.write(tail)
+
+
+def many_false_lemmas(project: Project, binary: Path) -> list[Job]:
+    """Return Lean edits that are checked against 10,000 false lemmas. It changes the project."""
+    project.add_false_lemmas(10_000)
+    jobs = [
+        list(_lean_edits(project, binary, *it))[1] for it in (("500 lines", 100), ("1.5 MB", 8600))
+    ]
+    for job in jobs:
+        job.name = job.name.replace("false lemma", "10,000 false lemmas")
+    jobs[1].most_ms = 150
+    return jobs

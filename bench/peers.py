@@ -1,0 +1,63 @@
+"""One whole tool call, beside real peers that `make bench-peers` installs from npm."""
+
+from __future__ import annotations
+
+import json
+import platform
+import re
+from fnmatch import fnmatch
+from typing import TYPE_CHECKING, Any
+
+from bench import timing
+from build.common import DIST
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from pathlib import Path
+
+    from bench.project import Project
+
+MODULES = DIST / "peers/node_modules"
+OURS, SISYPHUS = "One Read: tenterhook", "One Read: oh-my-claude-sisyphus"
+
+
+def measure(project: Project, binary: Path, rounds: int) -> dict[str, tuple[int, float]]:
+    """Return each contender's number of processes and the sum of their median times."""
+    read = project.read("src/shop/prices.py")
+    comment = project.edit("src/shop/prices.py", "* 7 + 1", "* 7 + 2")["PostToolUse"]
+    machine = {"x86_64": "x64", "aarch64": "arm64"}[platform.machine()]
+    checker = MODULES / f"@code-yeongyu/comment-checker/vendor/linux-{machine}/comment-checker"
+    checker.chmod(0o755)
+    contenders = {
+        OURS: list(_jobs(binary.with_name("plugin"), read)),
+        SISYPHUS: list(_jobs(MODULES / "oh-my-claude-sisyphus", read)),
+        "After one Edit: tenterhook, all hooks": [timing.Job("ours", [str(binary)], comment)],
+        "After one Edit: @code-yeongyu/comment-checker": [
+            timing.Job("its", [str(checker)], comment)
+        ],
+    }
+    found = timing.measure(
+        [it for jobs in contenders.values() for it in jobs], rounds, project.root, project.env
+    )
+    return {
+        name: (len(jobs), sum(found[it.name].p50_ms for it in jobs))
+        for name, jobs in contenders.items()
+    }
+
+
+def _jobs(plugin: Path, payloads: dict[str, dict[str, Any]]) -> Iterator[timing.Job]:
+    """Yield each command that Claude Code runs for a call, through a shell as it does."""
+    registered = json.loads((plugin / "hooks/hooks.json").read_text())["hooks"]
+    for event, payload in payloads.items():
+        path = payload.get("tool_input", {}).get("file_path", "")
+        for group in registered.get(event, []):
+            matcher = group.get("matcher", "*")
+            for handler in (
+                group["hooks"] if matcher == "*" or re.fullmatch(matcher, "Read") else ()
+            ):
+                if fnmatch(f"Read({path})", handler.get("if", "*")):
+                    name, env = (
+                        f"{plugin} {event} {handler['command']}",
+                        {"CLAUDE_PLUGIN_ROOT": str(plugin)},
+                    )
+                    yield timing.Job(name, ["/bin/sh", "-c", handler["command"]], payload, env=env)
