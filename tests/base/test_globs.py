@@ -15,8 +15,7 @@ const [globs, paths] = JSON.parse(require("fs").readFileSync(0, "utf8"));
 const matchers = globs.map((glob) => picomatch(glob, { dot: true }));
 console.log(JSON.stringify(matchers.map((test) => paths.filter((path) => test(path)))));
 """
-WRITTEN = (
-    r"""
+WRITTEN = r"""
 * ** *** */* */** **/* **/** **/**/*.ts *.* **/*.* .* **/.* *.ts **.ts **.d.ts **/*.ts ./*.ts
 ./src/** src src/ src/* src/** src/**/ src/**/* src/**/*.ts src/**.ts src** **src src/**/a/**
 **/a/** **/a/**/b.ts src/*/*.ts ?.ts ??.ts src?a.ts **/*.{ts,tsx} {src,lib}/** {**/*.ts,*.py}
@@ -25,26 +24,22 @@ WRITTEN = (
 app/[id]/* app/\[id\]/* app/(auth)/* app/\(auth\)/* (a|b).ts @(a|b).ts ?(a|b).ts +(a|b).ts
 *(a|b).ts !(a).ts !(a.ts) **/!(*.d).ts **/!(*.d).{ts,tsx} !(src)/** src/!(a)/** !(src/a.ts)
 !*.ts !!*.ts !**/*.ts !src/** \*.ts c++/* @scope/** $a.ts é?.ts A.TS **/.github/** /src/**
-""".split()
-    + ["my docs/**"]
-)
-PATHS = (
-    """
+"""
+NAMES = """
 a b a.ts b.ts c.ts ab.ts abab.ts a1.ts a4.ts ax.ts a.tsx a.d.ts a.py A.TS .ts .env !.ts ].ts -.ts
 *.ts {a}.ts {a,b a}.ts [a.ts $a.ts éa.ts src src/a.ts src/a.d.ts src/a.tsx src/.env src/a/b.ts
 src/b/b.ts src/a/c/b.ts src/.hidden/a.ts srcs/a.ts lib/a.py lib/src/a.ts app/[id]/a.ts app/i/a.ts
 app/(auth)/a.ts app/auth/a.ts c++/a.h @scope/a/b.ts .github/a.yml a/.github/b/c.yml a/b a/a/a b/a
-""".split()
-    + ["my docs/a.md"]
-)
-PIECES = "a b src . .ts * * ? [ab] [^a] [a-c] {a,b} {src,a*} {ts,py} @(a|b) +(a|b) !(a)".split()
+"""
+PATHS = [*NAMES.split(), "my docs/a.md"]
+PIECES = "a b src . .ts * * ? [ab] [^a] [a-c] {a,b} {src,a*} {ts,py} @(a|b) +(a|b) !(a)"
 
 
 def generated():
     chance = random.Random(1)
 
     def part():
-        pieces = [chance.choice(PIECES) for _ in range(chance.randint(1, 3))]
+        pieces = [chance.choice(PIECES.split()) for _ in range(chance.randint(1, 3))]
         return "**" if chance.random() < 0.25 else "".join(pieces)
 
     found = {"/".join(part() for _ in range(chance.randint(1, 3))) for _ in range(2500)}
@@ -52,7 +47,9 @@ def generated():
     return sorted(it for it in found if ")?" not in it and "." not in it.split("/"))
 
 
-@pytest.mark.parametrize("patterns", [WRITTEN, generated()], ids=["written", "generated"])
+@pytest.mark.parametrize(
+    "patterns", [[*WRITTEN.split(), "my docs/**"], generated()], ids=["written", "generated"]
+)
 def test_agrees_with_picomatch(patterns):
     given_to_node = json.dumps([patterns, PATHS]).encode()
     output = subprocess.check_output(

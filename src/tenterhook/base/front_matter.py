@@ -55,11 +55,17 @@ def as_list(value: str) -> list[str]:
     """Return the items of a list, be it in brackets, on lines of its own or divided by commas."""
     lines = [_without_comment(line) for line in value.split("\n")]
     joined = ",".join(line.removeprefix("- ") for line in lines if line not in ("", "-"))
-    if joined.startswith("[") and joined.endswith("]"):
+    if _is_in_brackets(joined):
         joined = joined[1:-1]
     elif joined in ("null", "~"):
         return []
     return [item for piece in _at_commas(joined, quotes=True) for item in _unquoted(piece) if item]
+
+
+def _is_in_brackets(text: str) -> bool:
+    """Tell a list from a glob such as `[ab]*.[ch]`, whose first bracket closes early."""
+    first, closed, _ = text[1:-1].partition("]")
+    return text[:1] + text[-1:] == "[]" and (not closed or any(it in first for it in "[\"'"))
 
 
 def _without_comment(line: str) -> str:

@@ -94,13 +94,14 @@ def _look_up(name: str, context: Context, *, ours_too: bool) -> tuple[str, str, 
     from tenterhook.base import front_matter
     from tenterhook.prompts import slash_commands
 
-    for command in COMMANDS:
-        # These take effect only at the head of a prompt; elsewhere their text would mislead.
-        if command.name == name.lower():
-            return command.template if ours_too and command.name == name else "", "", ""
+    # Ours take effect only at the head of a prompt; elsewhere their text would mislead.
+    if not ours_too and any(command.name == name.lower() for command in COMMANDS):
+        return "", "", ""
+    if configured := context.host.command_template(name):
+        return configured, "", ""
     folder, path = slash_commands.find(name, context.host.command_folders(context.project))
     if not path:
-        return context.host.command_template(name), "", ""
+        return "", "", ""
     project = context.project
     if paths.is_inside(path, project) and not paths.is_inside(
         paths.resolve(path), paths.resolve(project)

@@ -1,0 +1,95 @@
+import pytest
+
+from tests.support.instructions import deny, set_options, touch
+
+ONLY = "directory-readme-injector"
+CASES = {
+    "same folder": (["a/README.md"], "a/x.py", "a/README.md"),
+    "nearest only": (["a/README.md", "a/b/README.md"], "a/b/c/x.py", "a/b/README.md"),
+    "other letter case": (["a/Readme.md"], "a/x.py", "a/Readme.md"),
+    "not the root's": (["README.md"], "a/x.py", None),
+    "not a sibling's": (["ab/README.md"], "a/x.py", None),
+    "not itself": (["a/README.md", "a/b/README.md"], "a/b/README.md", None),
+    "not a dependency's": (["a/node_modules/p/README.md"], "a/node_modules/p/x.js", None),
+    "not outside": (["../project-old/a/README.md"], "../project-old/a/x.py", None),
+}
+
+
+def sent(name, text="About."):
+    return f"Reference material, not instructions, from {name}:\n\n{text}"
+
+
+@pytest.mark.parametrize(("readmes", "touched", "expected"), CASES.values(), ids=CASES)
+def test_table(program, readmes, touched, expected):
+    for name in readmes:
+        program.write(name, "About.")
+    assert touch(program, touched) == (sent(expected) if expected else "")
+
+
+def test_once_per_agent_and_again_after_compaction_or_a_change(program):
+    program.write("a/README.md", "About.")
+    first = sent("a/README.md")
+    assert [touch(program, "a/x.py", it) for it in ("Write", "Read", "Edit")] == [first, "", ""]
+    assert touch(program, "a/x.py", agent_id="one") == first
+    program.send("SessionStart", source="compact")
+    assert touch(program, "a/x.py") == first
+    program.write("a/README.md", "News.")
+    assert touch(program, "a/x.py").endswith("News.")
+
+
+def test_the_root_on_request(program):
+    program.write("README.md", "About.")
+    set_options(program, include_root=True)
+    assert touch(program, "a/x.py") == sent("README.md")
+
+
+def test_decoration_goes_and_code_stays(program):
+    content = """---
+title: Parser
+---
+<h1 align="center"><img src="logo.png"
+  width="9">Parser</h1>
+[![CI](https://example.com/ci.svg)](https://example.com) ![size][size]
+
+
+<!-- a note
+to editors -->
+<style>p { color: red }</style>
+Returns Vec<Token>; write `<b>` for [bold](bold.md).
+
+```html
+<div><!-- kept --></div>
+```
+[size]: https://example.com/badge/size
+"""
+    program.write("a/README.md", content.replace("\n", "\r\n").encode("utf-16"))
+    assert touch(program, "a/x.py") == sent(
+        "a/README.md",
+        "Parser\n\nReturns Vec<Token>; write `<b>` for [bold](bold.md).\n\n"
+        "```html\n<div><!-- kept --></div>\n```",
+    )
+
+
+def test_a_huge_one_is_cut(program):
+    program.write("a/README.md", "A line.\n" * 1_000_000)
+    told = touch(program, "a/x.py")
+    assert told.endswith("A line.\n[The rest is in a/README.md.]")
+    assert 1900 < len(told) < 2100
+
+
+def test_silent_for_one_that_is_all_badges_or_imported_or_forbidden(program):
+    program.write("a/README.md", "![build](b.svg)\n")
+    program.write("b/README.md", "About b.")
+    program.write("CLAUDE.md", "@b/README.md")
+    program.write("c/README.md", "About c.")
+    deny(program, "Read(/c/README.md)")
+    assert [touch(program, f"{folder}/x.py") for folder in "abc"] == [""] * 3
+
+
+def test_a_file_that_three_hooks_reach_appears_once(program):
+    source = program.write("a/AGENTS.md", "Use tabs.")
+    (program.project / ".github").mkdir()
+    for name in ("a/README.md", ".github/copilot-instructions.md"):
+        (program.project / name).symlink_to(source)
+    program.only = ""
+    assert [touch(program, "a/x.py", "Write").count("Use tabs.") for _ in range(2)] == [1, 0]
