@@ -84,11 +84,11 @@ def test_where_it_can_it_compacts_twice_and_then_hands_off(tmp_path, monkeypatch
     host = flow.AbleHost(ONLY, tmp_path, monkeypatch)
     host.send(events.Prompt, events.PROMPT, text="port the parser")
     resumed = []
-    for _ in range(3):
+    for _ in range(5):
         host.send(events.SessionStart, events.SESSION_START, source="compact")
         actions = host.send(events.ApiFailure, events.API_FAILURE, message="prompt is too long")
         resumed.append("Compact" in actions and actions["Compact"].resume)
-    assert resumed == [True, True, False] and "/clear" in actions["TellUser"].text
+    assert resumed == [False, False, True, True, False] and "/clear" in actions["TellUser"].text
     assert "TellModel" in host.send(events.SessionStart, events.SESSION_START)
     tomorrow = time.time() + 25 * 3600
     monkeypatch.setattr(time, "time", lambda: tomorrow)

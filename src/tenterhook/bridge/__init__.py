@@ -1,1 +1,1 @@
-"""Claude Code's command hooks: finding them in its settings, running them, reading their answers."""
+"""Claude Code's command hooks: finding them, running them and reading their answers."""

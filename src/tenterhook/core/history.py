@@ -70,7 +70,7 @@ class Rewrite(Patch):
 
     text: str
     keep: int = 0  # Characters of the old text that stay at each end.
-    arguments: bool = False  # Leave out the call's arguments too.
+    arguments: bool = False  # Leave out the call's arguments too, all but its file.
 
 
 class Append(Patch):

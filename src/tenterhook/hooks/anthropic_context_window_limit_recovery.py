@@ -7,16 +7,18 @@ requests, the open todos and the edited files, which the project's next new sess
 Claude Code: advises. The host shows no hook's message after a failure, so the advice comes as a
 terminal notice, and again with your next prompt.
 
-OpenCode: acts. It first summarises the conversation and resumes, up to `max_compactions` times.
+OpenCode: acts. Before that it tries three things, and resumes after each: it prunes repeated and
+superseded tool output and old errors from the outgoing history, cuts the largest results, and
+summarises, up to `max_compactions` times.
 """
 
 from __future__ import annotations
 
-from tenterhook.core import checkpoint
-from tenterhook.core.actions import HIGH, Compact, TellModel, TellUser
+from tenterhook.core import checkpoint, shrinking
+from tenterhook.core.actions import HIGH, Compact, Resume, TellModel, TellUser
 from tenterhook.core.continuation import holds, loop
 from tenterhook.core.fields import LOWER_ONLY, Boolean, Integer, TextTable
-from tenterhook.core.host import COMPACT
+from tenterhook.core.host import COMPACT, EDIT_HISTORY
 from tenterhook.core.state import PROJECT, State
 
 TYPE_CHECKING = False
@@ -24,8 +26,10 @@ if TYPE_CHECKING:
     from tenterhook.core.actions import Actions
     from tenterhook.core.context import Context
     from tenterhook.core.events import ApiFailure, Event, Prompt, SessionStart
+    from tenterhook.core.history import History
 
 _ADVICE = "The conversation is too long to go on. Run /compact or, if that fails, /clear"
+_CARRY_ON = "The last request was too long, so some tool output is left out. Carry on."
 _INTRODUCTION = (
     "An earlier session in this project ran out of context and left this note. "
     "Use it only if the user asks you to carry on with that work."
@@ -35,6 +39,10 @@ _INTRODUCTION = (
 class Options:
     """What the config can set."""
 
+    target_percent = Integer(
+        50, "Where a hook can cut tool results, aim at this share of the limit.", low=10, high=90
+    )
+    kept_characters = Integer(1000, "What stays at each end of a result that is cut.", low=100)
     max_compactions = Integer(
         2, "Where a hook can compact, try that this many times first.", project=LOWER_ONLY, high=10
     )
@@ -59,7 +67,7 @@ class HandOffs(State):
 
 
 def on_api_failure(event: ApiFailure, options: Options, context: Context) -> Actions:
-    """Compact where a hook can; otherwise, or when that has not helped, hand off."""
+    """Shrink or compact where a hook can; otherwise, or when that has not helped, hand off."""
     from tenterhook.core import gauge
     from tenterhook.core.continuation import failures
 
@@ -68,6 +76,11 @@ def on_api_failure(event: ApiFailure, options: Options, context: Context) -> Act
     holds.note_failure(event, context)
     if limit := failures.stated_limit(event):
         gauge.remember_limit(limit, context)
+    used = failures.stated_size(event)
+    if context.host.can(EDIT_HISTORY) and shrinking.plan(used, limit, context):
+        yield TellUser(text="tenterhook: the conversation is too long, so tool output is cut.")
+        yield Resume(prompt=_CARRY_ON, delay=0, still_wanted=lambda: not holds.is_halted(context))
+        return
     with context.state(Overflow) as overflow:
         compacts = context.host.can(COMPACT) and overflow.compactions < options.max_compactions
         overflow.compactions += compacts
@@ -77,6 +90,11 @@ def on_api_failure(event: ApiFailure, options: Options, context: Context) -> Act
         yield Compact(resume=not holds.is_halted(context))
     else:
         yield from _hand_off(context)
+
+
+def on_history(event: History, options: Options, context: Context) -> Actions:
+    """Leave out what an overflow has called for."""
+    return shrinking.patches(event, options.target_percent / 100, options.kept_characters, context)
 
 
 def _hand_off(context: Context) -> Actions:
@@ -112,6 +130,8 @@ def on_after_tool(event: Event, options: Options, context: Context) -> Actions:
 
 def on_stop(event: Event, options: Options, context: Context) -> Actions:
     """A turn has been finished, so the session has recovered."""
+    if context.host.can(EDIT_HISTORY):
+        shrinking.note_recovery(context)
     overflow = context.state(Overflow)
     if overflow.compactions or overflow.handed_off:
         _withdraw(context.session.id, context)

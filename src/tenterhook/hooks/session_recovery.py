@@ -6,10 +6,14 @@ to `max_attempts` times in a row. A new prompt, an interrupt or `tenterhook stop
 It never resumes after an authentication or billing failure.
 
 Claude Code: acts. The session must still be open: a plain `claude -p` run has ended by then.
+
+OpenCode: acts. When a request is refused for a tool call without a result or for a misplaced
+thinking block, the hook also mends the outgoing history and resumes, once.
 """
 
 from __future__ import annotations
 
+from tenterhook.core import mending
 from tenterhook.core.actions import Resume, TellUser
 from tenterhook.core.continuation import failures, holds
 from tenterhook.core.fields import LOWER_ONLY, Integer, Number
@@ -19,6 +23,7 @@ if TYPE_CHECKING:
     from tenterhook.core.actions import Actions
     from tenterhook.core.context import Context
     from tenterhook.core.events import ApiFailure, Event, Prompt
+    from tenterhook.core.history import History
 
 
 class Options:
@@ -52,6 +57,10 @@ def on_api_failure(event: ApiFailure, options: Options, context: Context) -> Act
     def still_wanted() -> bool:
         return context.state(failures.Recovery).resume_at == ticket and not holds.is_halted(context)
 
+    if cause == failures.THINKING_ORDER:
+        mending.plan_thinking(context)
+    elif cause == failures.DANGLING_CALL:
+        mending.plan_calls(event.message, context)
     if resumes:
         attempt = f"attempt {recovery.attempts} of {allowed}"
         yield TellUser(text=f"tenterhook: resuming in {delay:.0f} s after {cause} ({attempt}).")
@@ -69,6 +78,11 @@ def _delay(event: ApiFailure, cause: str, attempts: int, options: Options) -> fl
         return 0
     doubled = options.first_delay_seconds * (1 << min(attempts, 8))
     return min(max(doubled, event.retry_after), options.max_delay_seconds)
+
+
+def on_history(event: History, options: Options, context: Context) -> Actions:
+    """Leave out what the provider has objected to."""
+    return mending.patches(event, context)
 
 
 def on_prompt(event: Prompt, options: Options, context: Context) -> Actions:

@@ -65,6 +65,7 @@ _SIGNS: tuple[tuple[str, tuple[str | int, ...], Pattern], ...] = (
     ),
 )
 _STATED_LIMIT = Pattern(r"(?i)tokens > (\d{4,9}) maximum|maximum context length is (\d{4,9})\b")
+_STATED_SIZE = Pattern(r"(?i)\b(\d{4,9}) tokens >|(?:requested|resulted in) (\d{4,9}) tokens")
 
 
 class Recovery(State):
@@ -88,6 +89,12 @@ def classify(event: ApiFailure) -> str:
 def stated_limit(event: ApiFailure) -> int:
     """Return the context size that an overflow's message names, or zero."""
     found = _STATED_LIMIT.search(event.message[:_LONGEST_MESSAGE])
+    return int(found[1] or found[2]) if found else 0
+
+
+def stated_size(event: ApiFailure) -> int:
+    """Return the size of the request that an overflow's message names, or zero."""
+    found = _STATED_SIZE.search(event.message[:_LONGEST_MESSAGE])
     return int(found[1] or found[2]) if found else 0
 
 

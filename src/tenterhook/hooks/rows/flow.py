@@ -6,6 +6,7 @@ from tenterhook.core.events import (
     ATTENTION,
     BEFORE_COMPACT,
     EDIT,
+    HISTORY,
     INTERRUPT,
     PROMPT,
     SESSION_END,
@@ -15,6 +16,7 @@ from tenterhook.core.events import (
     TODO,
     WRITE,
 )
+from tenterhook.core.host import EDIT_HISTORY
 from tenterhook.core.registry import Hook, On
 
 _HOLDS = (On(PROMPT), On(INTERRUPT))
@@ -30,8 +32,15 @@ ROWS: list[Hook] = [
         On(STEP),
         On(STOP),
         On(SESSION_END),
+        On(HISTORY, needs=EDIT_HISTORY),
     ),
-    Hook("anthropic-context-window-limit-recovery", *_CHECKPOINT, On(API_FAILURE), On(STOP)),
+    Hook(
+        "anthropic-context-window-limit-recovery",
+        *_CHECKPOINT,
+        On(API_FAILURE),
+        On(STOP),
+        On(HISTORY, needs=EDIT_HISTORY),
+    ),
     Hook("context-window-monitor", On(SESSION_START), On(STEP), On(STOP)),
     Hook("preemptive-compaction", *_CHECKPOINT, On(STEP), On(STOP)),
     Hook("compaction-context-injector", *_CHECKPOINT, On(BEFORE_COMPACT)),

@@ -47,7 +47,8 @@ def patches(history: History, fresh: dict[str, str], context: Context) -> list[J
         fresh[end] = answer.join(fresh.get(end, ""), notes.waiting)
     placed = notes.placed
     if fresh:
-        present = {item.id for message in history.messages for item in (message, *message.parts)}
+        present = {message.id for message in history.messages}
+        present |= {part.id for message in history.messages for part in message.parts}
         placed = {anchor: text for anchor, text in placed.items() if anchor in present}
         placed |= {at: answer.join(placed.get(at, ""), text) for at, text in fresh.items()}
         try:

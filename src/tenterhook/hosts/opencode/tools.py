@@ -116,10 +116,10 @@ def forbidden_read(call: events.ToolCall, host: OpenCode) -> str:
 def changes(call: events.ToolCall, carried: JsonObject) -> tuple[events.FileChange, ...]:
     """Return what an editing tool does. Once it has run, the earlier texts are `carried`."""
 
-    def original(path: str, now_at: str = "") -> str | None:
+    def original(path: str) -> str | None:
         if call.kind != events.AFTER_TOOL:
             return _on_disk(path)
-        text = carried.get(now_at or path)
+        text = carried.get(path)
         return text if isinstance(text, str) else None
 
     arguments = call.arguments
@@ -128,7 +128,12 @@ def changes(call: events.ToolCall, carried: JsonObject) -> tuple[events.FileChan
         for section in edits.parse_patch(get_text(arguments, "patchText")):
             source = absolute(section.path, call.session.cwd)
             target = absolute(section.moved_to, call.session.cwd) or source
-            found.append(edits.patch_change(section, target, original(source, target)))
+            now_at = target if call.kind == events.AFTER_TOOL else source
+            found.append(change := edits.patch_change(section, now_at, original(source)))
+            # A file that is about to be moved is both edited and written to its new place.
+            if now_at != target and (content := change.content) is not None:
+                replaced = original(target)
+                found.append(events.FileChange(path=target, content=content, original=replaced))
         return tuple(found)
     if not call.path:
         return ()

@@ -74,7 +74,7 @@ function patched(part, { op, text, keep = 0, arguments: withArguments }) {
   };
   if (part.type !== "tool") return { ...part, text: change(part.text) };
   const state = { ...part.state };
-  if (withArguments) state.input = {};
+  if (withArguments) state.input = { filePath: state.input?.filePath };
   if (op === "rewrite") state.attachments = undefined;
   if (state.status === "completed") {
     state.output = change(state.output);

@@ -118,7 +118,8 @@ export function hostHooks(sessions) {
       if (tool === "task" && output?.metadata?.sessionId) await finishSubagent(output);
       /** An MCP tool's result. @type {any[] | undefined} */
       const blocks = output.content;
-      const { exit, outputPath, loaded, background } = output.metadata ?? {};
+      // An MCP server could name any file as its saved output.
+      const { exit, outputPath, loaded, background } = (!blocks && output.metadata) || {};
       const answer = await sessions.ask(session, "after", {
         tool,
         call: callID,

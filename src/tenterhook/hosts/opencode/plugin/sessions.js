@@ -8,6 +8,8 @@ const MOST_SESSIONS = 1000;
 
 /** What the host has told us about a session. It is kept here so that the server can restart. */
 export class Session {
+  /** The session at the top: itself, unless it is a subagent's. @type {Session} */
+  root;
   /** The last user message's agent, model, variant and system text. @type {Record<string, any>} */
   turn = {};
   /** The model's limits and the package that speaks to it. @type {Record<string, any>} */
@@ -40,9 +42,7 @@ export class Session {
   constructor(info, parent, fresh) {
     /** @type {string} */
     this.id = info.id;
-    /** @type {Session} */
-    this.root = this;
-    if (parent) this.root = parent.root;
+    this.root = parent?.root ?? this;
     this.title = info.title;
     this.permission = info.permission;
     this.fresh = fresh;

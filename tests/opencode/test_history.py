@@ -1,0 +1,147 @@
+"""The hooks that watch, compact and mend the conversation, in the real OpenCode."""
+
+import json
+
+import pytest
+
+from tests.support.opencode_host import prompt, wait
+from tests.support.scripted_model import call, fail, say, think
+
+pytestmark = pytest.mark.host
+
+DONE = say("Done.")
+WAITING = "The agent is waiting for you"
+TOO_LONG = fail(400, "invalid_request_error", "prompt is too long: 201000 tokens > 200000 maximum")
+NO_AUTO = {"compaction": {"auto": False}}
+
+
+def step(command="true", **extra):
+    return call("bash", command=command) | extra
+
+
+def blocks(body, role):
+    return [
+        block
+        for message in body["messages"]
+        if message["role"] == role
+        for block in message["content"]
+    ]
+
+
+def test_monitor_warns_and_preemptive_compaction_acts_before_the_host(opencode):
+    """The host would compact at 168,000 tokens."""
+    result = opencode(
+        [prompt("Paint the fence.", variant="max"), wait(toast=WAITING)],
+        [
+            call("write", filePath="fence.txt", content="red") | {"tokens": 130_000},
+            step("echo 1", tokens=140_000),
+            step("echo 2", tokens=155_000),
+            step("echo 3", tokens=156_000, delay=2),
+            step("echo 4", tokens=9000),
+            DONE,
+        ],
+    )
+    assert [it["lane"] for it in result.requests] == ["main"] * 4 + ["summary"] + ["main"] * 2
+    assert [toast for toast in result.toasts if "%" in toast] == [
+        "tenterhook: the context is at 83% of the point where the host compacts it "
+        "(140,010 of 168,000 tokens)."
+    ]
+    assert result.bodies()[-1]["thinking"] == result.bodies()[0]["thinking"]
+    # compaction-context-injector
+    assert "Keep in the summary: the goal" in result.sent(lane="summary")
+    for index in (-2, -1):
+        _, record = result.sent(index).split("The conversation was compacted. This was recorded")
+        assert "Paint the fence." in record
+        assert "fence.txt" in record
+
+
+def test_preemptive_compaction_gives_up_when_it_frees_little(opencode):
+    full = {"tokens": 155_000}
+    result = opencode(
+        ["one", wait(requests=2, idle=True), "two", wait(toast="freed little"), "three"],
+        [DONE | full] * 3,
+    )
+    assert [it["lane"] for it in result.requests] == ["main", "summary", "main", "main"]
+
+
+def test_limit_recovery_is_quiet_when_the_host_recovers(opencode):
+    result = opencode(["go", wait(toast=WAITING)], [step(), TOO_LONG, DONE])
+    assert [it["lane"] for it in result.requests] == ["main", "main", "summary", "main"]
+    assert result.toasts == [WAITING]
+
+
+def test_limit_recovery_prunes_then_cuts_then_summarises(opencode, program):
+    program.write("twice.txt", "".join(f"twice {n:0>80}\n" for n in range(500)))
+    program.write("once.txt", "".join(f"once {n:0>80}\n" for n in range(400)))
+    reads = [call("read", filePath=name) for name in ("twice.txt", "once.txt", "twice.txt")]
+    too_long = fail(
+        400, "invalid_request_error", "prompt is too long: 31000 tokens > 30000 maximum"
+    )
+    result = opencode(["go", wait(toast=WAITING)], [*reads, *[too_long] * 3, DONE], config=NO_AUTO)
+    assert [it["lane"] for it in result.requests] == ["main"] * 6 + ["summary", "main"]
+    middle = f"twice {250:0>80}"
+    assert [result.sent(index).count(middle) for index in (3, 4, 5)] == [2, 1, 0]
+    assert "the same call is made again later" in result.sent(4)
+    assert f"twice {499:0>80}" in result.sent(5)
+    assert json.dumps(result.stored).count(f"251: {middle}") >= 2
+
+
+def test_limit_recovery_acts_when_the_hosts_own_summary_fails(opencode, program):
+    result = opencode(
+        ["go", wait(toast=WAITING)],
+        [step("seq 10000 11500"), TOO_LONG, TOO_LONG | {"lane": "summary"}, DONE],
+    )
+    assert [it["lane"] for it in result.requests] == ["main", "main", "summary", "main"]
+    assert ["\n10700\n" in result.sent(index) for index in (1, 2)] == [True, False]
+
+
+def test_session_recovery_replaces_a_dangling_call(opencode):
+    complaint = "messages.2: `tool_use` ids were found without `tool_result` blocks: toolu_1_0."
+    result = opencode(
+        "go", [step("echo a"), step("echo b"), fail(400, "invalid_request_error", complaint), DONE]
+    )
+    calls = [it["id"] for it in blocks(result.bodies()[-1], "assistant") if "id" in it]
+    assert calls == ["toolu_2_0"]
+    assert "Its result was lost" in result.sent()
+
+
+def test_session_recovery_drops_thinking_after_an_order_error(opencode):
+    complaint = (
+        "messages.1.content.0: Expected `thinking` or `redacted_thinking`, but found `text`."
+    )
+    result = opencode(
+        [prompt("go", variant="high")],
+        [
+            think("Early thought.", then=step("echo a")),
+            fail(400, "invalid_request_error", complaint),
+            think("Later thought.", then=step("echo b")),
+            DONE,
+        ],
+    )
+    assert ["Early thought." in result.sent(index) for index in (1, 2, 3)] == [True, False, False]
+    assert "Later thought." in result.sent(3)
+
+
+def test_empty_message_sanitizer_mends_only_the_outgoing_copy(opencode):
+    padded = {"blocks": say("\n")["blocks"] + step()["blocks"]}
+    result = opencode(["one", "two"], [padded, say(" \n"), DONE])
+    texts = [it.get("text") for it in blocks(result.bodies()[-1], "assistant")]
+    assert texts == [None, "(empty)"]
+    assert "(empty)" not in json.dumps(result.stored)
+
+
+def test_thinking_block_validator_drops_and_never_forges(opencode):
+    result = opencode(
+        [prompt(text, variant="high") for text in "abcde"],
+        [
+            think("Alone."),
+            think("Bare.", "", say("B")),
+            think("Good.", then=say("C")),
+            say("D"),
+            DONE,
+        ],
+    )
+    sent = blocks(result.bodies()[-1], "assistant")
+    assert [it.get("thinking") or it["text"] for it in sent] == ["B", "Good.", "C", "D"]
+    assert sent[1]["signature"] == "signed"
+    assert "Alone." in json.dumps(result.stored)

@@ -1,0 +1,190 @@
+"""The hooks round tool calls, in the real OpenCode."""
+
+import json
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from tests.support.opencode_host import post, wait
+from tests.support.scripted_model import call, say
+
+pytestmark = pytest.mark.host
+
+PROVED = "theorem two : 1 + 1 = 2 := by\n  rfl\n"
+DONE = say("Done.")
+
+
+def patch(*lines):
+    return call("apply_patch", patchText="\n".join(["*** Begin Patch", *lines, "*** End Patch"]))
+
+
+def test_mdsel_reminder_and_the_tools_that_it_names(opencode, program):
+    text = "# Guide\n\n## Brief\n\nThe needle.\n\n## Long\n\n" + "word " * 300
+    guide, secret = program.write("guide.md", text), program.write("secret.md", "# Hidden title")
+    result = opencode(
+        "go",
+        [
+            call("read", filePath="guide.md", limit=1),
+            call("tenterhook_mdsel_index", files=[str(guide)]),
+            call("tenterhook_mdsel_select", selector="h2.0", files=[str(guide)]),
+            call("tenterhook_mdsel_index", files=[str(secret)]),
+            DONE,
+        ],
+        config={"permission": {"read": {"*secret.md": "deny"}}},
+    )
+    assert "Use mdsel_index and mdsel_select instead of Read." in result.sent(1)
+    assert result.user_saw("This is a Markdown file over the configured size threshold.")
+    assert "h2.1" in result.sent(2)
+    assert "The needle." not in result.sent(2)
+    assert "The needle." in result.sent(3)
+    assert "permission rules do not let" in result.sent()
+    assert "Hidden title" not in result.sent()
+
+
+def test_lean_validator_refuses_an_edit_until_the_user_allows_it(opencode, program):
+    proof = program.write("Two.lean", PROVED)
+    # The host would forgive the wrong indentation.
+    edit = call("edit", filePath="Two.lean", oldString="      rfl", newString="  sorry")
+    look = call("bash", command="echo holes: $(grep -c sorry Two.lean)")
+    result = opencode(
+        ["go", post("command", command="allow-sorry", arguments="two")],
+        [edit, look, DONE, edit, DONE],
+    )
+    assert "[math-forge] BLOCKED:" in result.sent(1)
+    assert "holes: 0" in result.sent(2)
+    assert "sorry" in proof.read_text()
+    assert result.sent().count("[math-forge] BLOCKED:") == 1
+
+
+def test_lean_validator_and_comment_checker_understand_patches(opencode, program):
+    proof, code = program.write("Two.lean", PROVED), program.write("a.py", "n = 0\n")
+    hole = ["@@", "-  rfl", "+  sorry"]
+    comment = ["*** Update File: a.py", "@@", " n = 0", "+# Added a second counter", "+m = 0"]
+    result = opencode(
+        "go",
+        [
+            patch(*comment, "*** Update File: Two.lean", *hole),
+            patch("*** Update File: Two.lean", "*** Move to: Moved.lean", *hole),
+            patch(*comment),
+            DONE,
+        ],
+        model="gpt-5",
+    )
+    assert result.sent(2).count("[math-forge] BLOCKED:") == 2
+    assert proof.read_text() == PROVED
+    assert "a.py:2" in result.sent().partition("Remove these new comments")[2]
+    assert code.read_text().count("m = 0") == 1
+
+
+def test_context_loader_briefs_and_provides_mk(opencode, program):
+    with closing(sqlite3.connect(program.write("submissions/tracking.db"))) as database:
+        database.executescript(
+            "CREATE TABLE submissions (id INTEGER PRIMARY KEY, uuid, filename, status,"
+            " submitted_at); INSERT INTO submissions VALUES"
+            " (1, 'u', 'slot1.lean', 'running', datetime('now'));"
+        )
+    result = opencode(["go", "more"], [call("bash", command="command -v mk"), DONE, DONE])
+    assert "[math-forge]" in result.sent(0)
+    assert "1 in-flight" in result.sent(0)
+    assert result.sent().count("1 in-flight") == 1
+    assert "/mk\n" in result.sent(1)
+
+
+def test_tool_output_truncator_shows_both_ends_and_the_errors(opencode):
+    command = "seq 1 2000; echo 'error: it broke'; seq 2001 9000; exit 1"
+    sent = opencode("go", [call("bash", command=command), DONE]).sent()
+    assert "[Output shortened: 9,001 lines" in sent
+    shown = sent.partition("[Output shortened")[2]
+    assert ["\n1\n2\n" in shown, "it broke" in shown, "\n9000" in shown] == [True] * 3
+    assert "\n8000\n" not in shown
+
+
+def test_edit_error_recovery_advises_in_every_later_request(opencode, program):
+    program.write("a.py", "def total(prices):\n    return sum(prices) + 1\n")
+    old = "return sum(price) + 1"
+    result = opencode(
+        "go",
+        [
+            call("read", filePath="a.py"),
+            call("edit", filePath="a.py", oldString=old, newString="return 0"),
+            call("bash", command="true"),
+            DONE,
+        ],
+    )
+    assert "return sum(prices) + 1" in result.sent(2).partition("The edit of a.py did not apply")[2]
+    assert result.sent().count("The edit of a.py did not apply") == 1
+
+
+def test_agent_usage_reminder_comes_once(opencode, program):
+    program.configure({"hooks": {"agent-usage-reminder": {"searches": 3}}})
+    searches = [
+        call("grep", pattern="a"),
+        call("glob", pattern="*"),
+        call("bash", command="rg b ."),
+    ]
+    result = opencode("go", [*searches, call("grep", pattern="c"), DONE])
+    counts = [result.sent(index).count("a subagent can do it") for index in (2, 3, 4)]
+    assert counts == [0, 1, 1]
+
+
+def test_non_interactive_env_sets_variables_and_refuses_an_editor(opencode):
+    command = 'echo "pager=$GIT_PAGER"'
+    result = opencode("go", [call("bash", command=command), call("bash", command="vim a"), DONE])
+    assert "pager=cat" in result.sent(1)
+    assert result.bodies()[1]["messages"][1]["content"][0]["input"]["command"] == command
+    assert "`vim` needs a person at a terminal" in result.sent()
+
+
+def test_interactive_bash_session_recalls_tmux_after_a_compaction(opencode, tmp_path_factory):
+    socket = tmp_path_factory.mktemp("t") / "s"
+    try:
+        result = opencode(
+            ["go", post("summarize", providerID="anthropic", modelID="claude-sonnet-4-5"), "more"],
+            [call("bash", command=f"tmux -S {socket} new -d -s watcher 'sleep 300'"), DONE, DONE],
+        )
+    finally:
+        subprocess.run(["tmux", "-S", socket, "kill-server"], capture_output=True)
+    assert "tmux sessions that you started are still running:\n- watcher" in result.sent()
+
+
+def test_claude_code_hooks_runs_all_six_events(opencode, program):
+    record = 'cat >> "$CLAUDE_PROJECT_DIR/seen.jsonl"'
+    once = "test -e stopped || { touch stopped; echo 'Run the tests first.' >&2; exit 2; }"
+    after = {"hookSpecificOutput": {"additionalContext": "Said after."}}
+    commands = {
+        "SessionStart": ("startup", "echo 'Said at the start.'"),
+        "UserPromptSubmit": ("", "echo 'Said with the prompt.'"),
+        "PreToolUse": ("Bash", "echo 'No shell today.' >&2; exit 2"),
+        "PostToolUse": ("Write|Edit", f"echo '{json.dumps(after)}'"),
+        "Stop": ("", once),
+        "PreCompact": ("manual", "echo 'Said to the summariser.'"),
+    }
+    hooks = {
+        event: [{"matcher": matcher, "hooks": [{"type": "command", "command": f"{record}; {it}"}]}]
+        for event, (matcher, it) in commands.items()
+    }
+    program.write(program.home / ".claude/settings.json", json.dumps({"hooks": hooks}))
+    result = opencode(
+        [
+            "go",
+            wait(toast="The agent is waiting for you"),
+            post("summarize", providerID="anthropic", modelID="claude-sonnet-4-5"),
+        ],
+        [call("bash", command="touch made"), call("write", filePath="a", content="b"), DONE, DONE],
+    )
+    said = [
+        "at the start.",
+        "with the prompt.",
+        "No shell today.",
+        "after.",
+        "Run the tests first.",
+    ]
+    assert [words for words in said if words not in result.sent()] == []
+    assert "Said to the summariser." in result.sent(lane="summary")
+    assert not (program.project / "made").exists()
+    seen = list(map(json.loads, (program.project / "seen.jsonl").read_text().splitlines()))
+    assert [it["hook_event_name"] for it in seen] == [*list(commands)[:5], "Stop", "PreCompact"]
+    assert seen[3]["tool_input"] == {"file_path": str(program.project / "a"), "content": "b"}
+    assert [it["stop_hook_active"] for it in seen[4:6]] == [False, True]
