@@ -27,7 +27,8 @@ def python_source(functions: int) -> str:
 def lean_source(theorems: int) -> str:
     """Return a Lean file of proved theorems, five lines and about 150 bytes each."""
     return "".join(
-        f"/-- Adding {n} commutes. -/\ntheorem swap_{n} (a b : ℕ) : a + b + {n} = b + a + {n} := by\n"
+        f"/-- Adding {n} commutes. -/\ntheorem swap_{n} (a b : ℕ) : "
+        f"a + b + {n} = b + a + {n} := by\n"
         f"  have step : a + b = b + a := Nat.add_comm a b\n  exact step ▸ Eq.refl (_ + {n})\n\n"
         for n in range(theorems)
     )

@@ -93,7 +93,8 @@ def chart(results: Results) -> str:
             '<svg xmlns="http://www.w3.org/2000/svg" width="660" height="186" role="img"'
             ' font-family="system-ui, sans-serif" font-size="14" fill="#1f2328">',
             '<rect width="660" height="186" rx="6" fill="#fff"/>',
-            '<text x="16" y="28" font-weight="600">The Markdown reminder: one whole process, median</text>',
+            '<text x="16" y="28" font-weight="600">'
+            "The Markdown reminder: one whole process, median</text>",
             *shapes,
             "</svg>\n",
         ]

@@ -18,7 +18,7 @@ WARM_UP_ROUNDS = 3
 
 @dataclass
 class Job:
-    """A command and its input. An answer without `expect` fails the run, so no shortcut is timed."""
+    """A command and its input. Its answer must hold `expect`, so that no shortcut is timed."""
 
     name: str
     argv: list[str]

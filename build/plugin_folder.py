@@ -7,8 +7,7 @@ import shutil
 from pathlib import Path
 
 from build.common import DIST
-from tenterhook import __version__
-from tenterhook.entry import LINK_NAMES
+from tenterhook import LINK_NAMES, __version__
 from tenterhook.hooks.commands import COMMANDS
 from tenterhook.hooks.table import REGISTRY
 from tenterhook.hosts.claude_code import registration

@@ -73,7 +73,7 @@ def test_a_closed_pipe_is_no_error(program):
     [
         (
             "bash",
-            'COMP_WORDS=(tenterhook install --dr) COMP_CWORD=2; _tenterhook; echo "${COMPREPLY[@]}"',
+            "COMP_WORDS=(tenterhook install --dr) COMP_CWORD=2; _tenterhook; echo $COMPREPLY",
         ),
         ("fish", "complete -C 'tenterhook install --dr'"),
     ],
@@ -87,7 +87,8 @@ def test_completions(program, shell, trial):
 
 
 def test_zsh_takes_the_completions(program):
-    script = f"autoload compinit; compinit -u\n{program.run('completions', 'zsh').stdout}echo $_comps[tenterhook]"
+    completions = program.run("completions", "zsh").stdout
+    script = f"autoload compinit; compinit -u\n{completions}echo $_comps[tenterhook]"
     assert "_tenterhook" in subprocess.check_output(
         ["zsh", "-fc", script], env=program.environment(), text=True
     )

@@ -39,9 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
     words = {name: shlex.quote(" ".join(known_words(command_parser(name)))) for name in COMMANDS}
     if arguments.shell == "fish":
         for name, summary in COMMANDS.items():
-            print(
-                f"complete -c tenterhook -f -n __fish_use_subcommand -a {name} -d {shlex.quote(summary)}"
-            )
+            about = shlex.quote(summary)
+            print(f"complete -c tenterhook -f -n __fish_use_subcommand -a {name} -d {about}")
             print(
                 f"complete -c tenterhook -n '__fish_seen_subcommand_from {name}' -a {words[name]}"
             )

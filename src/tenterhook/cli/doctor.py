@@ -94,7 +94,7 @@ def _state(context: Context) -> Finding:
 
 def _databases() -> Iterator[Finding]:
     for sound, verdict in health.check(places.current_databases()):
-        fix = "Close what holds it, or restore it from a backup; its path is an option of context-loader."
+        fix = "Close what holds it, restore it from a backup, or set its path in the config."
         yield Finding(OK, verdict) if sound else Finding(BROKEN, verdict, fix)
 
 

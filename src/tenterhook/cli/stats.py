@@ -53,9 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     elif totals:
         _print_table(totals)
         sessions = len({call.session for call in calls})
-        print(
-            f"\nCalls from hosts: {len(calls)}. Sessions: {sessions}. A token is taken as 4 characters."
-        )
+        print(f"\nCalls from hosts: {len(calls)}. Sessions: {sessions}. Tokens are estimates.")
     else:
         print("Nothing is logged. If an agent has been at work, run `tenterhook doctor`.")
     return 0

@@ -1,1 +1,1 @@
-"""Changing users' files for `install`, `uninstall` and `config`, and looking at them for `doctor`."""
+"""Changing users' files for `install`, `uninstall` and `config`; checking them for `doctor`."""

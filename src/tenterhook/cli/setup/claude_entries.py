@@ -33,7 +33,7 @@ def calls_us(handler: object) -> bool:
 
 
 def is_ours(handler: object) -> bool:
-    """Tell whether a hook entry is one that `install` writes, and not a narrower one of the user's."""
+    """Tell whether a hook entry is one that `install` writes, not the user's own `--only`."""
     arguments = words(handler)[1:]
     is_recovery = len(arguments) == 2 and arguments[0] == "--only" and "-recovery" in arguments[1]
     runs_all = arguments in ([], ["hook"], ["hook", "--host", "claude-code"])

@@ -1,4 +1,4 @@
-"""File changes that are all worked out before the first is made, so that an error changes nothing."""
+"""File changes, all worked out before the first is made, so that an error changes nothing."""
 
 from __future__ import annotations
 

@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tenterhook import LINK_NAMES
 from tenterhook.base import native, system
 from tenterhook.cli.errors import CommandError
 from tenterhook.cli.setup.plan import Change, Plan, read
-from tenterhook.entry import LINK_NAMES
 
 if TYPE_CHECKING:
     from tenterhook.cli.setup.receipt import Receipt
