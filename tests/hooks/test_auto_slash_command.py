@@ -15,6 +15,8 @@ FILES = {
     ".claude/skills/deploy/SKILL.md": "Deploy.",
     ".claude/skills/inner/SKILL.md": "---\nuser-invocable: false\n---\nInner.",
     "../my home/.claude/commands/mine.md": "Mine.",
+    "../my home/.claude/commands/both.md": "The user's.",
+    ".claude/commands/both.md": "The project's.",
     "secret.md": "Secret.",
 }
 CASES = {
@@ -27,6 +29,8 @@ CASES = {
     "after one that the host expands": ("/review a\n/build", ["Build."]),
     "skill": ("Go\n/deploy", ["Deploy."]),
     "the user's": ("Go\n/mine", ["Mine."]),
+    "the user's before the project's": ("Go\n/both", ["The user's."]),
+    "after a space, which the host does not expand": (" /build", ["Build."]),
     "leading": ("/review a.py", []),
     "no slash": ("review it", []),
     "in a sentence": ("Then run /review on it", []),

@@ -49,19 +49,26 @@ def matches(glob: str, relative_path: str) -> bool:
         glob, negated = glob[1:], not negated
     while glob.startswith("./"):
         glob = glob[2:]
-    if not _has_both_ends(glob, relative_path):
-        return negated
+    if (settled := _by_its_ends(glob, relative_path)) is not None:
+        return settled != negated
     starts = _Path(relative_path).run(_Reader(glob).read(), 1)
     return bool(starts >> len(relative_path)) != negated
 
 
-def _has_both_ends(glob: str, path: str) -> bool:
-    """Compare the literal ends, which tells most globs from most paths without reading them."""
-    head = glob[: len(glob) - len(glob.lstrip(_PLAIN + "./-"))].rstrip("/")
-    front, brace, last = glob.rpartition("{")
+def _by_its_ends(glob: str, path: str) -> bool | None:
+    """Settle most globs, such as `src/**/*.{ts,tsx}`, by their literal ends; else return None."""
+    rest = glob.lstrip(_PLAIN + "./-")
+    head = glob[: len(glob) - len(rest)]
+    front, brace, last = rest.rpartition("{")
+    choices = [""]
     if brace and last.strip(_PLAIN + ",") == "}" == last[-1] and "," in last and "\\" not in front:
-        return path.startswith(head) and path.endswith(tuple(last[:-1].split(",")))
-    return path.startswith(head) and path.endswith(glob[len(glob.rstrip(_PLAIN + ".")) :])
+        rest, choices = front, last[:-1].split(",")
+    middle = rest.rstrip(_PLAIN + ".")
+    endings = tuple(rest[len(middle) :] + choice for choice in choices)
+    if not (path.startswith(head.rstrip("/")) and path.endswith(endings)):
+        return False
+    is_any_depth = middle == "**/*" or glob == f"{head}**"
+    return True if is_any_depth and head[-1:] in "/" and path.startswith(head) else None
 
 
 def escape(text: str) -> str:

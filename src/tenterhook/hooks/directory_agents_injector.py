@@ -38,15 +38,16 @@ class Options:
 
 def on_after_tool(event: ToolCall, options: Options, context: Context) -> Actions:
     """Offer the file of each folder above those that the call touched."""
-    supplier = instruction_files.Supplier(
-        event, context, limit=options.max_characters, skipped=options.skip_folders
-    )
     folders: list[str] = []
     for path in instruction_files.touched_by(event):
         if relative := places.own_path(path, context.project, options.skip_folders):
             folders += places.folders_above(relative)
+    supplier = None
     for folder in dict.fromkeys(folders):
         if name := places.find_file(f"{context.project}/{folder}", options.file_names):
+            supplier = supplier or instruction_files.Supplier(
+                event, context, limit=options.max_characters, skipped=options.skip_folders
+            )
             covered = f"files under {folder}" if folder else "this project"
             heading = f"Instructions for {covered}, from {folder}{name}"
             yield from supplier.offer(folder + name, heading)

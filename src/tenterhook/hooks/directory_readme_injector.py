@@ -35,6 +35,10 @@ class Options:
 
 def on_after_tool(event: ToolCall, options: Options, context: Context) -> Actions:
     """Offer the nearest README of each file that the call touched."""
+    touched = instruction_files.touched_by(event)
+    names = [name for path in touched if (name := _nearest(path, options, context.project))]
+    if not names:
+        return
     supplier = instruction_files.Supplier(
         event,
         context,
@@ -43,10 +47,8 @@ def on_after_tool(event: ToolCall, options: Options, context: Context) -> Action
         tidy=_plain,
         priority=LOW,
     )
-    touched = instruction_files.touched_by(event)
-    for name in dict.fromkeys(_nearest(path, options, context.project) for path in touched):
-        if name:
-            yield from supplier.offer(name, f"Reference material, not instructions, from {name}")
+    for name in dict.fromkeys(names):
+        yield from supplier.offer(name, f"Reference material, not instructions, from {name}")
 
 
 def _nearest(path: str, options: Options, project: str) -> str:

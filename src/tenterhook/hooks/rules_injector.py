@@ -57,6 +57,8 @@ def on_after_tool(event: ToolCall, options: Options, context: Context) -> Action
                 for rule in rules.find(context.project, folder, options.skip_folders)
                 if not _is_left_to_host(folder, rule, event, context)
             ]
+            if not found:
+                continue
             # A rule kept in a subfolder may be written from there or from the root.
             names = list(dict.fromkeys([relative, relative.removeprefix(folder)]))
             names += [paths.name(relative)] if options.match_file_names else []
@@ -65,6 +67,8 @@ def on_after_tool(event: ToolCall, options: Options, context: Context) -> Action
                     reasons[relative] = ""  # Offering it records that the agent has it.
                 elif glob := rules.matching_glob(listed, names):
                     reasons.setdefault(folder + rule, _covered(glob, folder))
+    if not reasons:
+        return
     supplier = instruction_files.Supplier(
         event,
         context,
@@ -86,8 +90,6 @@ def _is_left_to_host(folder: str, rule: str, event: ToolCall, context: Context) 
 
 def _scopes(folder: str, found: list[str], context: Context) -> dict[str, list[str]]:
     """Return the globs of each of a folder's rules."""
-    if not found:
-        return {}
     cache = context.state(Scopes)
     scopes, learned = {}, {}
     for rule in found:
