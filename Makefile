@@ -3,6 +3,7 @@
 RELEASE_URL ?=
 PYTEST_FLAGS ?=
 BENCH_FLAGS ?=
+LEAN_TOOLCHAIN ?= dist/lean
 
 BIN := dist/env/bin
 ENV := dist/env/.ready
@@ -11,7 +12,7 @@ HOSTS := tests/node_modules/.package-lock.json
 SOURCES := $(shell find src build -name __pycache__ -prune -o -name '.*' -prune -o -print)
 
 .PHONY: all env test lint format demo bench lock release portable clean FORCE
-.PHONY: test-release test-portable test-elsewhere lint-scripts
+.PHONY: test-release test-portable test-snapshot test-lean lint-scripts bench-peers docs
 
 all: dist/tenterhook
 	$(BIN)/python -m build.plugin_folder
@@ -38,10 +39,13 @@ $(HOSTS): tests/package-lock.json
 test: all $(HOSTS)
 	$(BIN)/pytest --numprocesses auto $(PYTEST_FLAGS)
 
-lint: $(ENV)
+lint: $(ENV) $(HOSTS)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	tests/node_modules/.bin/oxlint --deny-warnings -D correctness -D suspicious \
+		src/tenterhook/hosts/opencode/plugin
+	tests/node_modules/.bin/tsc -p tests
 
 format: $(ENV)
 	$(BIN)/ruff check --fix-only
@@ -52,6 +56,18 @@ demo: all
 
 bench: all
 	$(BIN)/python -m bench $(BENCH_FLAGS)
+
+dist/peers/node_modules/.package-lock.json: bench/others/package-lock.json
+	mkdir -p dist/peers
+	cp bench/others/package*.json dist/peers/
+	cd dist/peers && npm ci --ignore-scripts --no-audit --no-fund
+
+# With no network, since other people's hooks are run.
+bench-peers: all $(HOSTS) dist/peers/node_modules/.package-lock.json
+	unshare -rn $(BIN)/python -m bench peers host $(BENCH_FLAGS)
+
+docs: $(ENV)
+	$(BIN)/python -m build.hook_reference
 
 lock: $(ENV)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header \
@@ -71,8 +87,16 @@ test-release: release
 test-portable: portable
 	$(BIN)/pytest tests/build/check_portable.py $(PYTEST_FLAGS)
 
-test-elsewhere: dist/tenterhook
-	$(BIN)/pytest tests/build/check_elsewhere.py $(PYTEST_FLAGS)
+test-snapshot: dist/tenterhook
+	$(BIN)/pytest tests/build/check_snapshot.py $(PYTEST_FLAGS)
+
+dist/lean/bin/lean:
+	@command -v micromamba >/dev/null || \
+		{ echo "build: install micromamba, or set LEAN_TOOLCHAIN" >&2; exit 1; }
+	micromamba create --yes --prefix "$(CURDIR)/dist/lean" --channel conda-forge lean4=4.33.0
+
+test-lean: $(ENV) $(LEAN_TOOLCHAIN)/bin/lean
+	$(BIN)/python -m tests.lean.oracle $(LEAN_TOOLCHAIN)
 
 lint-scripts:
 	actionlint .github/workflows/*.yml

@@ -11,11 +11,16 @@ from build import portable, static
 from build.common import DIST, publish
 
 
+def version_url(release_url: str) -> str:
+    """Return where the update check looks, given the folder that serves the newest release."""
+    return release_url and f"{release_url.rstrip('/')}/VERSION"
+
+
 def main() -> None:
     """Build the static executable where that is possible, and otherwise the portable one."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--output", type=Path, default=DIST / "tenterhook")
-    parser.add_argument("--release-url", default="", help="where the update check looks")
+    parser.add_argument("--release-url", default="", help="the folder of the newest release")
     parser.add_argument("--portable", action="store_true", default=sys.platform != "linux")
     arguments = parser.parse_args()
     builder = portable if arguments.portable else static
@@ -24,7 +29,7 @@ def main() -> None:
     with (work / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         print("Compiling with Nuitka; the first time takes some minutes", flush=True)
-        executable = builder.make_executable(work, arguments.release_url)
+        executable = builder.make_executable(work, version_url(arguments.release_url))
         publish(executable, arguments.output)
     print(f"Wrote {arguments.output} ({len(executable) / 1e6:.1f} MB)")
 

@@ -10,19 +10,21 @@ from build.common import BuildError
 # The part of the hook path that becomes C. The domains are as quick in bytecode, and smaller.
 COMPILED = tuple(f"tenterhook.{part}" for part in ("entry", "base", "core", "hosts", "hooks"))
 
+# Reached only from a command or from a server, which can wait for an import.
+LATE = ("tenterhook.cli", "tenterhook.bridge")
+
 # Imported by name, where Nuitka cannot see it.
 NAMED = ("encodings.idna", "encodings.punycode")
 # The starts of the names of the text encodings that are kept.
-ENCODINGS = ("aliases", "ascii", "cp1252", "idna", "latin_1", "punycode", "raw_", "unicode_", "utf_")
+ENCODINGS = ("aliases", "ascii", "cp1252", "idna", "latin", "punycode", "raw_", "unicode_", "utf_")
 
 # Never used, though something that is used can import them.
 LEFT_OUT = (
     "_bz2", "_codecs_cn", "_codecs_hk", "_codecs_iso2022", "_codecs_jp", "_codecs_kr", "_codecs_tw",
-    "_ctypes", "_decimal", "_hashlib", "_lzma", "_multibytecodec", "_uuid", "_zoneinfo",
-    "asyncio", "bz2", "ctypes",
-    "doctest", "ftplib", "linkify_it", "lzma", "markdown_it.cli", "multiprocessing", "pdb", "pickle", "tracemalloc",
-    "py_compile", "pydoc", "readline", "regex.tests", "statistics", "tarfile", "unittest", "xml",
-    "zipfile",
+    "_ctypes", "_decimal", "_hashlib", "_lzma", "_multibytecodec", "_uuid", "asyncio", "bz2",
+    "ctypes", "doctest", "ftplib", "linkify_it", "lzma", "markdown_it.cli", "multiprocessing",
+    "pdb", "pickle", "py_compile", "pydoc", "readline", "regex.tests", "statistics", "tarfile",
+    "tracemalloc", "unittest", "xml", "zipfile", "zoneinfo",
 )  # fmt: skip
 
 # The same, among the modules that may be built into Python itself.
@@ -69,7 +71,7 @@ def hook_path(imports: dict[str, set[str]]) -> list[str]:
     reached: set[str] = set()
     while waiting:
         name = waiting.pop()
-        if name in imports and name not in reached and not is_in(name, "tenterhook.cli"):
+        if name in imports and name not in reached and not is_in(name, *LATE):
             reached.add(name)
             waiting += imports[name]
     return sorted(reached)

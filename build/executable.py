@@ -33,7 +33,7 @@ class _Segment:
 
 
 class Executable:
-    """The linker's output, whose last two segments are `.packed` and `.heap` (see layout.ld)."""
+    """The linker's output, whose last segments are the packed ones and the heap (see layout.ld)."""
 
     def __init__(self, linked: bytes) -> None:
         self._data = bytearray(linked)
@@ -42,8 +42,12 @@ class Executable:
             _Segment(*_SEGMENT.unpack_from(linked, self._elf["e_phoff"] + index * _SEGMENT.size))
             for index in range(self._elf["e_phnum"])
         ]
-        self._packed, self._heap = self._segment_of(".packed"), self._segment_of(".heap")
-        self._packed_offset = self._packed.offset
+        self._heap = self._segment_of(".heap")
+        self._packed = [self._segment_of(name) for name in (".packed_unicode", ".packed_openssl")]
+        self._packed_offset = self._packed[0].offset
+        self._packed_contents = [
+            zlib.compress(linked[it.offset : it.offset + it.memory_size]) for it in self._packed
+        ]
 
     def _segment_of(self, name: str) -> _Segment:
         section = self._elf.get_section_by_name(name)
@@ -61,14 +65,14 @@ class Executable:
             if address != self._heap.address:
                 offset = self._offset_of(address, len(content))
                 data[offset : offset + len(content)] = content
-        start = self._packed_offset
-        packed = zlib.compress(data[start : start + self._packed.memory_size], 9)
         if not symbols:
-            del data[start:]
+            del data[self._packed_offset :]
             struct.pack_into("<Q", data, _SECTIONS_OFFSET, 0)
             struct.pack_into("<HH", data, _SECTIONS_COUNT, 0, 0)
         self._heap.memory_size = len(heap)
-        for segment, content in ((self._packed, packed), (self._heap, heap)):
+        for segment, content in zip(
+            [*self._packed, self._heap], [*self._packed_contents, heap], strict=True
+        ):
             data += bytes((segment.address - len(data)) % segment.alignment)
             segment.flags, segment.offset, segment.file_size = _READ_WRITE, len(data), len(content)
             data += content

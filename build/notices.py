@@ -20,7 +20,7 @@ _SYSTEM_PACKAGES = ("libc6-dev", "libsqlite3-dev", "libssl-dev", "zlib1g-dev")
 
 _INTRODUCTION = """\
 tenterhook is under the MIT licence. Its executable also holds the software below, each part under
-its own licence. Python's `dataclasses` and the `regex` package are changed to put off an import.
+its own licence. The `regex` package is changed to load its compiler only when asked.
 
 orjson is unchanged. Its source is the source distribution of the version below, on PyPI.
 Nuitka's runtime is included under its Runtime Library Exception.

@@ -24,20 +24,6 @@ def __getattr__(name):
     import regex._main
     return getattr(regex._main, name)
 """
-# orjson imports `dataclasses`, which needs `inspect` only once it is used.
-_LAZY_INSPECT = """
-class inspect:
-    def __getattr__(self, name):
-        import inspect
-        return getattr(inspect, name)
-inspect = inspect()
-"""
-
-
-def _without(text: str, old: str, new: str, where: str) -> str:
-    if text.count(old) != 1:
-        raise BuildError(f"{where} has changed: expected {old.strip()!r} exactly once")
-    return text.replace(old, new)
 
 
 class TenterhookPlugin(NuitkaPluginBase):
@@ -69,13 +55,11 @@ class TenterhookPlugin(NuitkaPluginBase):
         return bool(module_name.hasNamespace("tenterhook"))
 
     def onModuleSourceCode(self, module_name: Any, source_filename: str, source_code: str) -> str:
-        """Put off the two costliest imports, and empty the encodings that Nuitka insists on."""
+        """Put off the pattern compiler, and empty the encodings that Nuitka insists on."""
         if module_name == "regex":
             return _LAZY_REGEX
         if contents.is_spare_encoding(str(module_name)):
             return "raise ImportError"
-        if module_name == "dataclasses":
-            return _without(source_code, "\nimport inspect\n", _LAZY_INSPECT, "dataclasses")
         return source_code
 
     def onModuleDiscovered(self, module: Any) -> None:
@@ -95,7 +79,7 @@ class TenterhookPlugin(NuitkaPluginBase):
                 code = module.getByteCode()
                 # runtime/packed.c unpacks this.
                 module.setByteCode(b"\1" + struct.pack("I", len(code)) + zlib.compress(code, 9))
-            elif module.isPythonExtensionModule():
+            elif module.isPythonExtensionModule() and module.getFullName() not in contents.LEFT_OUT:
                 extensions[str(module.getFullName())] = module.getFilename()
         Path("extensions.json").write_text(json.dumps(extensions, sort_keys=True))
 
@@ -103,7 +87,9 @@ class TenterhookPlugin(NuitkaPluginBase):
         """Keep Nuitka's start from importing `inspect` to teach it about compiled generators."""
         if not onefile:
             path = Path(source_dir, "static_src", "MainProgram.c")
-            text = _without(path.read_text(), "    patchInspectModule(tstate);\n", "", path.name)
+            text, call = path.read_text(), "    patchInspectModule(tstate);\n"
+            if text.count(call) != 1:
+                raise BuildError("Nuitka's MainProgram.c no longer calls patchInspectModule once")
             # It is a link to Nuitka's own file.
             path.unlink()
-            path.write_text(text)
+            path.write_text(text.replace(call, ""))

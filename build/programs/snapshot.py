@@ -13,6 +13,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import NoReturn
 
 # Each takes a seed, a thread's identity or the processor's features from the process that loads it.
@@ -32,8 +33,6 @@ class _NoEnvironment(dict[bytes, bytes]):
 def prepare() -> None:
     """Import the hook path and compile its patterns."""
     import os
-
-    import orjson  # noqa: F401
 
     environment, getcwd = posix.environ, posix.getcwd
     posix.getcwd = os.getcwd = _refuse
@@ -59,10 +58,12 @@ def prepare() -> None:
     gc.disable()
 
 
-def resume() -> NoReturn:
+def resume(restart_orjson: Callable[[], object]) -> NoReturn:
     """Run the program."""
+    from tenterhook.base.native import start_orjson
     from tenterhook.entry import main
 
+    start_orjson(restart_orjson)
     sys.exit(main())
 
 

@@ -52,19 +52,19 @@ void extensions_save(void) {
             save_range(extensions[i].data_start, extensions[i].data_end);
 }
 
+void extensions_resume(void) {
+    for (int i = 0; i < MOST_EXTENSIONS; i++)
+        if (recorded[i]) make_writable(&extensions[i]);
+}
+
 /* Runs orjson's set-up again, into the module that the package has imported. */
-static void restart_orjson(const struct extension *extension) {
+PyObject *restart_orjson(PyObject *self, PyObject *unused) {
+    const struct extension *orjson = extensions;
+    while (!is_orjson(orjson)) orjson++;
     PyObject *module = PyDict_GetItemString(PyImport_GetModuleDict(), "orjson");
-    PyObject *definition = ((PyObject * (*)(void)) extension->entry)();
+    PyObject *definition = ((PyObject * (*)(void)) orjson->entry)();
     if (!module || !definition || !PyObject_TypeCheck(definition, &PyModuleDef_Type) ||
         PyModule_ExecDef(module, (PyModuleDef *)definition))
         fail("orjson did not start");
-}
-
-void extensions_resume(void) {
-    for (int i = 0; i < MOST_EXTENSIONS; i++) {
-        if (!recorded[i]) continue;
-        make_writable(&extensions[i]);
-        if (is_orjson(&extensions[i])) restart_orjson(&extensions[i]);
-    }
+    Py_RETURN_NONE;
 }

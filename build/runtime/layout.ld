@@ -10,13 +10,19 @@ SECTIONS {
     *libcrypto.a:*(.init .init_array)
   }
 
-  /* The last two segments, which executable.py rewrites. */
+  /* The last three segments, which executable.py rewrites. */
   usual_place = .;
-  .packed 0x3000000 : {
-    packed_start = .;
+  .packed_unicode 0x2c00000 : {
+    unicode_start = .;
+    *libpython*.a:unicodedata.o(.rodata)
+    BYTE(0)
+    unicode_end = .;
+  }
+  .packed_openssl 0x3000000 : {
+    openssl_start = .;
     *libcrypto.a:*(.text .text.* .rodata .rodata.* .data.rel.ro .data.rel.ro.*)
     *libssl.a:*(.text .text.* .rodata .rodata.* .data.rel.ro .data.rel.ro.*)
-    packed_end = .;
+    openssl_end = .;
   }
   .heap 0x4000000 (NOLOAD) : {
     heap_start = .;

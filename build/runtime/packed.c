@@ -4,21 +4,35 @@
 #include <sys/mman.h>
 #include <zlib.h>
 
-extern char packed_start[], packed_end[];
+extern char openssl_start[], openssl_end[], unicode_start[], unicode_end[];
 
-/* OpenSSL's code, which executable.py compressed where it lies. */
-bool unpack_openssl(void) {
-    static bool unpacked;
-    if (unpacked || recording) return unpacked;
-    uLongf size = packed_end - packed_start;
+/* Unpacks a segment that executable.py compressed where it lies. */
+static bool unpack(char *start, char *end, int protection) {
+    /* The snapshot would not hold the result. */
+    if (recording) return false;
+    uLongf size = end - start;
     Bytef *copy = malloc(size);
     if (!copy) return false;
-    memcpy(copy, packed_start, size);
-    unpacked = uncompress((Bytef *)packed_start, &size, copy, size) == Z_OK &&
-               mprotect(packed_start, size, PROT_READ | PROT_EXEC) == 0;
+    memcpy(copy, start, size);
+    bool worked = uncompress((Bytef *)start, &size, copy, size) == Z_OK &&
+                  mprotect(start, size, protection) == 0;
     free(copy);
-    __builtin___clear_cache(packed_start, packed_end);
-    return unpacked;
+    __builtin___clear_cache(start, end);
+    return worked;
+}
+
+bool unpack_openssl(void) {
+    static bool unpacked;
+    return unpacked = unpacked || unpack(openssl_start, openssl_end, PROT_READ | PROT_EXEC);
+}
+
+/* Linked only where the module is built into Python. */
+PyObject *__real_PyInit_unicodedata(void);
+PyObject *__wrap_PyInit_unicodedata(void) {
+    static bool unpacked;
+    unpacked = unpacked || unpack(unicode_start, unicode_end, PROT_READ);
+    if (unpacked) return __real_PyInit_unicodedata();
+    return PyErr_Format(PyExc_ImportError, "unicodedata is packed: import it inside a function");
 }
 
 /* Bytecode, as nuitka_plugin.py packed it: a one, the full size, then zlib's output. */

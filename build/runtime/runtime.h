@@ -24,3 +24,4 @@ void thread_resume(void);
 
 void extensions_save(void);
 void extensions_resume(void);
+PyObject *restart_orjson(PyObject *self, PyObject *unused);

@@ -147,7 +147,8 @@ int __wrap_main(int argc, char **argv) {
     resume_arguments(argc, argv);
     extensions_resume();
 
-    PyObject_CallNoArgs(resume);
+    static PyMethodDef restart = {"restart_orjson", restart_orjson, METH_NOARGS};
+    PyObject_CallOneArg(resume, checked(PyCFunction_New(&restart, NULL)));
     int status = PyErr_ExceptionMatches(PyExc_KeyboardInterrupt) ? 128 + SIGINT : 1;
     /* For SystemExit, this does not return. */
     PyErr_Print();

@@ -1,12 +1,16 @@
 """The binary is one file that needs nothing around it."""
 
 import json
+import sqlite3
+import ssl
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from elftools.elf.elffile import ELFFile
 
+from tests.build.serving import serve
 from tests.support.program import BINARY, ROOT, Answer
 
 if sys.platform != "linux":
@@ -111,3 +115,41 @@ def test_output_that_cannot_be_written_is_a_failure():
     with open("/dev/full", "w") as full:
         done = subprocess.run([BINARY, "--version"], stdout=full, stderr=subprocess.DEVNULL, env={})
     assert done.returncode != 0
+
+
+def test_sqlite_with_full_text_search_is_inside(tmp_path):
+    def mk(*arguments):
+        answer = run_in_chroot(tmp_path, "mk", *arguments, env={"MATH_FORGE_DB": "/knowledge.db"})
+        assert (answer.code, answer.stderr) == (0, "")
+        return answer.stdout
+
+    mk("init")
+    mk("note", "omega closes the parity cases")
+    assert "omega closes" in mk("search", "parity")
+    with closing(sqlite3.connect(tmp_path / "knowledge.db")) as database:
+        assert database.execute("select 1 from sqlite_master where sql like '%fts5%'").fetchall()
+
+
+def test_the_markdown_parser_is_inside(tmp_path):
+    (tmp_path / "notes.md").write_text("# ﬁndings\n\nThe body.\n")
+    assert "ﬁndings" in run_in_chroot(tmp_path, "mdsel", "index", "/notes.md").stdout
+
+
+def test_https_is_inside_and_checks_certificates(tmp_path):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    files = ["-keyout", key, "-out", certificate]
+    subprocess.run(["openssl", *request.split(), *files], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    (tmp_path / "VERSION").write_text("99.0.0\n")
+    config = tmp_path / ".config/tenterhook/config.json"
+    config.parent.mkdir(parents=True)
+    with serve(tmp_path, tls) as url:
+        options = {"auto-update-checker": {"release_url": f"{url}/VERSION"}}
+        config.write_text(json.dumps({"hooks": options}))
+        stranger = run_in_chroot(tmp_path, "check-update", env={"HOME": "/"})
+        env = {"HOME": "/", "SSL_CERT_FILE": "/certificate.pem"}
+        trusted = run_in_chroot(tmp_path, "check-update", env=env)
+    assert "CERTIFICATE_VERIFY_FAILED" in stranger.stderr
+    assert "99.0.0 is available" in trusted.stdout

@@ -10,6 +10,8 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import ModuleType
     from typing import Any
 
     import regex
@@ -17,8 +19,59 @@ if TYPE_CHECKING:
 COMPILED = "__compiled__" in globals()
 
 
+class _JsonError(ValueError):
+    def __init__(self, message: str, document: str, position: int) -> None:
+        line = document.count("\n", 0, position) + 1
+        column = position - document.rfind("\n", 0, position)
+        super().__init__(f"{message}: line {line} column {column} (char {position})")
+        self.msg, self.doc, self.pos = message, document, position
+        self.lineno, self.colno = line, column
+
+
+class _Unmatched:
+    pass
+
+
+def _stand_in(name: str, attribute: str, value: object) -> tuple[str, ModuleType]:
+    module = type(sys)(name)
+    setattr(module, attribute, value)
+    return name, module
+
+
+# orjson imports these only to look up one type in each. They cost 15 ms, or 2 MB of snapshot.
+_STAND_INS = dict(
+    _stand_in(*row)
+    for row in (
+        ("dataclasses", "_FIELD", _Unmatched),
+        ("enum", "EnumMeta", _Unmatched),
+        ("json", "JSONDecodeError", _JsonError),
+        ("uuid", "UUID", _Unmatched),
+        ("zoneinfo", "ZoneInfo", _Unmatched),
+    )
+)
+
+
+def start_orjson(start: Callable[[], object]) -> None:
+    """Call what sets orjson up, with stand-ins for the modules that are not loaded yet.
+
+    So only plain JSON values can be serialised: no dataclass, enum or UUID.
+    """
+    import _datetime  # type: ignore[import-not-found]
+
+    wanted = {**_STAND_INS, "datetime": _datetime}
+    lent = {name: module for name, module in wanted.items() if name not in sys.modules}
+    sys.modules.update(lent)
+    try:
+        start()
+    finally:
+        for name in lent:
+            del sys.modules[name]
+
+
 def load_orjson() -> Any:  # noqa: ANN401
     """Return the orjson module. Look its functions up at each call: a resume replaces them."""
+    if COMPILED:
+        start_orjson(lambda: __import__("orjson"))
     import orjson
 
     return orjson
@@ -63,7 +116,7 @@ def own_command() -> list[str]:
 
 
 def release_url() -> str:
-    """Return the release URL that was set at build time, or an empty string."""
+    """Return the URL of the newest version's number, as set at build time, or an empty string."""
     from tenterhook.base.embedded import RELEASE_URL
 
     return RELEASE_URL

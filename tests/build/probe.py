@@ -1,0 +1,53 @@
+"""Builds the real runtime around a tiny package that runs any code it is given."""
+
+import shutil
+import subprocess
+
+from build import staging, static
+from build.common import DIST, PACKAGE, publish
+
+ENTRY = """
+import sys
+from tenterhook.base import jsonio, native
+from tenterhook.base.patterns import Pattern
+
+WORD = Pattern(r"\\w++")
+{at_import}
+
+def main():
+    native.stay_running()
+    from tenterhook.cli import everything
+    if sys.argv[1] != "--version":
+        exec(sys.argv[1], {{**vars(everything), **globals()}})
+"""
+EVERYTHING = """
+import atexit, gc, hashlib, os, random, signal, socket, sqlite3, ssl, subprocess, sys, threading
+import time, unicodedata
+"""
+
+
+def build_probe(folder, at_import=""):
+    package = folder / "tenterhook"
+    for name in ("base", "cli"):
+        (package / name).mkdir(parents=True)
+    for name in ("embedded", "jsonio", "native", "patterns"):
+        shutil.copy(PACKAGE / f"base/{name}.py", package / "base")
+    for name in ("__init__", "__main__", "base/__init__", "cli/__init__"):
+        (package / f"{name}.py").touch()
+    (package / "entry.py").write_text(ENTRY.format(at_import=at_import))
+    (package / "cli/everything.py").write_text(EVERYTHING)
+    (package / "cli/notes.txt").write_text("a resource")
+    work = DIST / "work/probe"
+    work.mkdir(parents=True, exist_ok=True)
+    staging.PACKAGE = package
+    try:
+        publish(static.make_executable(work, "https://releases.invalid/it's"), folder / "probe")
+    finally:
+        staging.PACKAGE = PACKAGE
+    return folder / "probe"
+
+
+def output_of(*command, env=None, **options):
+    done = subprocess.run(command, env=env or {}, capture_output=True, timeout=120, **options)
+    assert (done.returncode, done.stderr.decode()) == (0, "")
+    return done.stdout.decode(errors="surrogateescape").removesuffix("\n")
