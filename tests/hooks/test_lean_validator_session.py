@@ -91,8 +91,9 @@ class TestProtectedProofs:
             ["", theorem(proof="simp")],
             ["", theorem("other", "simp")],
             [PROVED + theorem("other", "simp"), theorem("other", "simp")],
+            [PROVED + PROVED, PROVED],
         ],
-        ids=["rewritten", "renamed", "deleted and rewritten", "deleted and renamed", "copied"],
+        ids=["rewritten", "renamed", "deleted, rewritten", "deleted, renamed", "copied", "moved"],
     )
     def test_no_detour_makes_it_an_attempt(self, agent, steps):
         for text in steps:
@@ -194,6 +195,14 @@ class TestAllowSorry:
     def test_only_the_user_of_this_session_grants(self, agent, program, prompt, fields):
         program.prompt(prompt, **fields)
         assert agent.edit("omega", "sorry").denied
+
+    def test_a_prompt_that_the_agent_scheduled_grants_nothing(self, agent, program):
+        program.send("Stop", session_crons=[{"id": "a", "prompt": "/allow-sorry swap"}])
+        program.prompt("/allow-sorry swap")
+        assert agent.edit("omega", "sorry").denied
+        program.send("Stop", session_crons=[])
+        program.prompt("/allow-sorry swap")
+        assert agent.edit("omega", "sorry").silent
 
 
 class TestShell:

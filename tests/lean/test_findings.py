@@ -1,9 +1,10 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tenterhook.lean import findings, wording
 from tenterhook.lean.revision import Matching, Revision
+from tenterhook.lean.source import Source
 from tests.lean.test_source import FRAGMENTS
 from tests.support.lean_session import CASES, theorem
 
@@ -151,6 +152,21 @@ def test_an_edit_can_reach_far_beyond_itself():
     hidden = theorem(proof="omega\n  /- " + "note\n" * 200 + "sorry -/")
     assert judge(hidden, hidden.replace("/- ", "")) == [REOPENED]
     assert judge(within("A", FILLER + OPEN), within("B", FILLER + OPEN)) == []
+
+
+@settings(max_examples=40)
+@given(st.dictionaries(st.integers(0, 999), st.sampled_from(["sorry", "simp", "rfl /- a", "-/"])))
+def test_changes_far_apart_are_judged_as_by_reading_both_versions_whole(changes):
+    def version(proofs):
+        parts = (theorem(f"t{it}", proofs.get(it, "rfl"), f": p {it}") for it in range(1000))
+        return within("N", "".join(parts))
+
+    revision = Revision("A.lean", version({}), version(changes))
+    whole = Source(version(changes))
+    assert revision.after.code == whole.code
+    losses = findings.find_losses(Matching([revision]))
+    opened = {it.name for it in whole.declarations() if it.holes}
+    assert {it.new.name for it in losses if it.new} == opened
 
 
 BOTH = "constructor\n  · exact hp\n  · sorry"

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from tenterhook.lean.declaration import Declaration
-    from tenterhook.lean.revision import Matching, Revision
+    from tenterhook.lean.revision import Matching, Range, Revision
     from tenterhook.lean.source import Source
 
 # The rules, by their public names. The first three are losses.
@@ -108,18 +108,21 @@ def find_doubts(matching: Matching) -> Iterator[Finding]:
 
 
 def _switches(revision: Revision) -> Iterator[Finding]:
-    before, after = revision.before, revision.after
     for rule, pattern in _SWITCHES:
-        if found := list(pattern.finditer(after.code, revision.start, revision.new_end)):
-            known: dict[str, int] = {}
-            for switch in pattern.finditer(before.code, revision.start, revision.old_end):
-                words = " ".join(switch[0].split())
-                known[words] = known.get(words, 0) + 1
-            for switch in found:
-                words = " ".join(switch[0].split())
-                known[words] = known.get(words, 0) - 1
-                if known[words] < 0:
-                    yield Finding(rule=rule, source=after, offset=switch.start(), detail=words)
+        if not (found := _occurrences(pattern, revision.after, revision.new_ranges)):
+            continue
+        known = _occurrences(pattern, revision.before, revision.old_ranges)
+        for words, offsets in found.items():
+            for offset in offsets[len(known.get(words, ())) :]:
+                yield Finding(rule=rule, source=revision.after, offset=offset, detail=words)
+
+
+def _occurrences(pattern: Pattern, source: Source, ranges: list[Range]) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for start, end in ranges:
+        for switch in pattern.finditer(source.code, start, end):
+            found.setdefault(" ".join(switch[0].split()), []).append(switch.start())
+    return found
 
 
 def _in_declarations(
@@ -153,7 +156,7 @@ def _doubts_about(
         if not (old and old.finished):
             yield NEW_AXIOM, ""
         return
-    if not new.finished:
+    if not new.finished or not (old or macros or "apply?" in new.source.code[new.start : new.end]):
         return
     if old and old.kind in THEOREMS and not _same_statement(old.statement, new.statement):
         yield STATEMENT_CHANGED, text.one_line(_written_statement(old), 200)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tenterhook.lean import stretches
 from tenterhook.lean.declaration import THEOREMS, Declaration
 from tenterhook.lean.names import last_part
 from tenterhook.lean.source import DECLARATIONS, SCOPES, Source
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
     from tenterhook.lean.source import Span
 
+    Range = tuple[int, int]
     Pair = tuple[Declaration, Declaration]
 
 _MARGIN = 300  # Whether a word is a keyword can depend on this much of its neighbourhood.
@@ -23,43 +25,52 @@ class Revision:
 
     def __init__(self, path: str, before: str, after: str) -> None:
         self.before = old = Source(before, path)
-        head, tail = _shared_ends(before, after)
-        self.start = old.command_before(head - _MARGIN)
-        self.old_end = old.command_from(len(before) - tail + _MARGIN)
-        if not (new := old.edited(after, self.start, self.old_end)):
-            new, self.old_end = Source(after, path), len(before)
-        self.after = new
-        self.new_end = self.old_end + len(after) - len(before)
-        old_spans = old.spans(self.start, self.old_end)
-        self.new_spans = new.spans(self.start, self.new_end)
-        if _namespaces(old, old_spans) != _namespaces(new, self.new_spans):
-            # Every later declaration may have another name now.
-            self.old_end, self.new_end = len(before), len(after)
-            old_spans = old.spans(self.start, self.old_end)
-            self.new_spans = new.spans(self.start, self.new_end)
+        self.old_ranges, self.new_ranges = _changed_commands(old, after)
+        lexed = _lex_changes(old, after, self.old_ranges, self.new_ranges)
+        self.after = new = lexed or Source(after, path)
+        old_spans, self.new_spans = _spans(old, self.old_ranges), _spans(new, self.new_ranges)
+        is_short = bool(self.old_ranges) and self.old_ranges[0][1] < len(before)
+        if is_short and (
+            not lexed or _namespaces(old, old_spans) != _namespaces(new, self.new_spans)
+        ):
+            # What follows the change may read differently now, or have other names.
+            start = self.old_ranges[0][0]
+            self.old_ranges, self.new_ranges = [(start, len(before))], [(start, len(after))]
+            old_spans, self.new_spans = _spans(old, self.old_ranges), _spans(new, self.new_ranges)
         old_keys, new_keys = _keys(old, old_spans), _keys(new, self.new_spans)
         self.old = _unmatched(old, old_spans, old_keys, new_keys)
         self.new = _unmatched(new, self.new_spans, new_keys, old_keys)
 
 
-def _shared_ends(one: str, other: str) -> tuple[int, int]:
-    """Return how many characters two texts share at the start and, apart from those, the end."""
-    most = min(len(one), len(other))
-    head = _longest(most, lambda low, high: one[low:high] == other[low:high])
-    return head, _longest(
-        most - head, lambda low, high: one[-high : -low or None] == other[-high : -low or None]
-    )
+def _changed_commands(old: Source, after: str) -> tuple[list[Range], list[Range]]:
+    """Return ranges of whole commands that cover every difference, as they lie in each version."""
+    old_ranges: list[Range] = []
+    new_ranges: list[Range] = []
+    shift = 0
+    for first, last, growth in stretches.differing(old.text, after):
+        start, end = old.command_before(first - _MARGIN), old.command_from(last + _MARGIN)
+        new_start = start + shift
+        if old_ranges and start <= old_ranges[-1][1]:
+            start, new_start = old_ranges.pop()[0], new_ranges.pop()[0]
+        shift += growth
+        old_ranges.append((start, end))
+        new_ranges.append((new_start, end + shift))
+    return old_ranges, new_ranges
 
 
-def _longest(most: int, agree: Callable[[int, int], bool]) -> int:
-    low, step = 0, 1 << 14
-    while step and low < most:
-        high = min(low + step, most)
-        if agree(low, high):
-            low = high
-        else:
-            step //= 4
-    return low
+def _lex_changes(
+    old: Source, after: str, old_ranges: list[Range], new_ranges: list[Range]
+) -> Source | None:
+    source: Source | None = old if old_ranges else Source(after, old.path)
+    # From the last to the first, so that the offsets of those still to come stay true.
+    for (start, end), (new_start, _) in zip(old_ranges[::-1], new_ranges[::-1], strict=True):
+        text = after if start == old_ranges[0][0] else old.text[:start] + after[new_start:]
+        source = source and source.edited(text, start, end)
+    return source
+
+
+def _spans(source: Source, ranges: list[Range]) -> list[Span]:
+    return [span for start, end in ranges for span in source.spans(start, end)]
 
 
 def _namespaces(source: Source, spans: list[Span]) -> list[str]:
@@ -69,10 +80,11 @@ def _namespaces(source: Source, spans: list[Span]) -> list[str]:
 
 def _keys(source: Source, spans: list[Span]) -> list[tuple[str, str]]:
     keys = []
-    namespace = source.namespace_at(spans[0][1]) if spans else ""
+    namespace, reached = "", -1
     for keyword, start, limit in spans:
-        if keyword in SCOPES:
+        if keyword in SCOPES or start != reached:
             namespace = source.namespace_at(start)
+        reached = limit
         code = source.code[start:limit].rstrip()
         keys.append((namespace, code + source.text[start:limit] if '"' in code else code))
     return keys

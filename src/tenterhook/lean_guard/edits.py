@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from tenterhook.base import paths
 from tenterhook.core import changes, events
-from tenterhook.core.state import StateError
 from tenterhook.lean import findings, wording
 from tenterhook.lean.holes import might_have_hole
 from tenterhook.lean.revision import Revision
@@ -28,7 +27,7 @@ def before(event: ToolCall, exempt: list[str], blocking: bool, context: Context)
     revisions = []
     for path, change in _guarded(event, exempt, context):
         old, new = changes.planned(change)
-        if new is not None and new != old:
+        if new is not None:
             revisions.append(Revision(path, old, new))
     if revisions:
         review = Review(revisions, context)
@@ -54,8 +53,8 @@ def after(event: ToolCall, exempt: list[str], blocking: bool, context: Context) 
             partial += _from_strings(path, change, sources[-1])
         try:
             watch.refresh(path, context, compare=False)
-        except StateError:
-            pass
+        except OSError:
+            pass  # Without a copy the edit can still be judged.
     for revisions, exact in ((whole, True), (partial, False)):
         if revisions:
             review = Review(revisions, context)

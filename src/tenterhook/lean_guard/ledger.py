@@ -120,7 +120,9 @@ class Ledger:
             if start is not None:
                 written.setdefault(new.source.path, {})[_fingerprint(new)] = start
         for new in matching.added[:_MOST_AT_ONCE]:
-            written.setdefault(new.source.path, {})[_fingerprint(new)] = ""
+            # A copy of a proof, as made in the first step of a move, is no attempt.
+            if not any(revision.before.proves(new) for revision in matching.revisions):
+                written.setdefault(new.source.path, {})[_fingerprint(new)] = ""
         for path, starts in written.items():
             if not starts.keys() <= self._attempts_in(path).written.keys():
                 self._add_attempts(path, starts)

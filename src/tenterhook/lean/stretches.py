@@ -1,0 +1,47 @@
+"""Finding the few stretches in which two long texts differ, by comparing whole slices."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Stretch = tuple[int, int, int]  # Its start and end in the first text, and how much it grows.
+
+_WORTH_SPLITTING = 16 << 10
+_ANCHOR = 1 << 10
+_MOST_SPLITS = 3
+
+
+def differing(one: str, other: str, splits: int = _MOST_SPLITS) -> list[Stretch]:
+    """Return, in order, stretches outside which the texts are the same."""
+    if one == other:
+        return []
+    most = min(len(one), len(other))
+    head = _longest(most, lambda low, high: one[low:high] == other[low:high])
+    tail = _longest(
+        most - head, lambda low, high: one[-high : -low or None] == other[-high : -low or None]
+    )
+    end = len(one) - tail
+    if splits and end - head > _WORTH_SPLITTING:
+        middle, other_end = (head + end) // 2, len(other) - tail
+        if (at := other.find(one[middle : middle + _ANCHOR], head, other_end)) >= 0:
+            first = differing(one[head:middle], other[head:at], splits - 1)
+            second = differing(one[middle:end], other[at:other_end], splits - 1)
+            return _moved(first, head) + _moved(second, middle)
+    return [(head, end, len(other) - len(one))]
+
+
+def _moved(stretches: list[Stretch], by: int) -> list[Stretch]:
+    return [(start + by, end + by, growth) for start, end, growth in stretches]
+
+
+def _longest(most: int, agree: Callable[[int, int], bool]) -> int:
+    low, step = 0, 1 << 14
+    while step and low < most:
+        high = min(low + step, most)
+        if agree(low, high):
+            low = high
+        else:
+            step //= 4
+    return low
