@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import posix
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+LONGEST = 4096  # No system opens a longer path.
 _MOST_LINKS = 40
+_NAME_TOO_LONG = 63 if sys.platform == "darwin" else 36
 
 
 def join(folder: str, path: str) -> str:
@@ -52,7 +55,11 @@ def normalize(path: str) -> str:
 
 
 def resolve(path: str) -> str:
-    """Follow every symbolic link in an absolute path. Parts that do not exist are kept."""
+    """Follow every symbolic link in an absolute path. Parts that do not exist are kept.
+
+    Where they cannot all be followed, the result is in no folder and cannot be opened: half
+    resolved, it could pass for a project's own file and still lead out of the project.
+    """
     resolved = ""
     pending = path.split("/")[::-1]
     links = 0
@@ -62,17 +69,30 @@ def resolve(path: str) -> str:
             resolved = resolved.rpartition("/")[0]
         elif part not in ("", "."):
             try:
-                target = posix.readlink(f"{resolved}/{part}") if links < _MOST_LINKS else ""
-            except (OSError, ValueError):
+                target = posix.readlink(f"{resolved}/{part}")
+            except (OSError, ValueError) as error:
+                if error.args[0] == _NAME_TOO_LONG or len(resolved) > LONGEST:
+                    return _nowhere(path)
                 target = ""
             if not target:
                 resolved = f"{resolved}/{part}"
                 continue
             links += 1
+            if links > _MOST_LINKS:
+                return _nowhere(path)
             pending += target.split("/")[::-1]
             if target.startswith("/"):
                 resolved = ""
     return resolved or "/"
+
+
+def _nowhere(path: str) -> str:
+    return f"/dev/null{normalize(path)}"
+
+
+def is_possible(path: str) -> bool:
+    """Tell whether a file could have this path."""
+    return len(path) <= LONGEST and "\0" not in path
 
 
 def is_inside(path: str, folder: str) -> bool:
