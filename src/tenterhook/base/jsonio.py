@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from tenterhook.base import native
 
 TYPE_CHECKING = False
@@ -11,6 +13,9 @@ if TYPE_CHECKING:
     JsonObject = dict[str, Any]
 
 _orjson = native.load_orjson()
+# orjson reads 1,024 levels but writes only 255, so what lies deeper is written in pieces.
+_MOST_LEVELS = 200
+_MOST_FRAMES = 3000
 
 
 def loads(data: bytes | bytearray | str) -> Any:  # noqa: ANN401
@@ -20,21 +25,25 @@ def loads(data: bytes | bytearray | str) -> Any:  # noqa: ANN401
 
 def dumps(value: object, *, indent: bool = False) -> bytes:
     """Serialise a value, replacing the lone surrogates that undecodable file names leave."""
-    option = _orjson.OPT_INDENT_2 if indent else 0
+    # The binary cannot serialise a dataclass, so the package must not either.
+    option = _orjson.OPT_PASSTHROUGH_DATACLASS | (_orjson.OPT_INDENT_2 if indent else 0)
     try:
         data: bytes = _orjson.dumps(value, option=option)
     except TypeError:
-        data = _orjson.dumps(_encodable(value), option=option)
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _MOST_FRAMES))
+        data = _orjson.dumps(_encodable(value, 0), option=option)
     return data
 
 
-def _encodable(value: object) -> object:
+def _encodable(value: object, depth: int) -> object:
+    if depth == _MOST_LEVELS:
+        return _orjson.Fragment(_orjson.dumps(_encodable(value, 0)))
     if isinstance(value, str):
         return value.encode("utf-8", "replace").decode()
     if isinstance(value, dict):
-        return {_encodable(key): _encodable(item) for key, item in value.items()}
+        return {_encodable(key, 0): _encodable(item, depth + 1) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
-        return [_encodable(item) for item in value]
+        return [_encodable(item, depth + 1) for item in value]
     return value
 
 
