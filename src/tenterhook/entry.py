@@ -5,11 +5,11 @@ from __future__ import annotations
 import posix
 import sys
 
+from tenterhook import LINK_NAMES
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
-
-LINK_NAMES = ("mk", "mdsel")
 
 
 def main() -> NoReturn:

@@ -23,7 +23,7 @@ class Deadline:
         self._armed = False
 
     def __enter__(self) -> None:
-        left = self._end - time.monotonic()
+        left = self.left()
         if left <= 0:
             raise OutOfTime
         self._armed = True
@@ -38,6 +38,10 @@ class Deadline:
         if self._armed:
             self.__exit__()
             raise OutOfTime
+
+    def left(self) -> float:
+        """Return the seconds that remain; fewer than none once it has passed."""
+        return self._end - time.monotonic()
 
     def paused(self) -> Pause:
         """Return a context in which the clock stands still, for work that has its own limit."""

@@ -99,12 +99,25 @@ def open_creating(path: str, flags: int, mode: int = 0o600) -> int:
 
 
 def append(path: str, data: bytes) -> None:
-    """Add to the end of a file in one write, so that concurrent writers do not interleave."""
+    """Add to the end of a file, whole or not at all."""
     descriptor = open_creating(path, posix.O_WRONLY | posix.O_APPEND)
     try:
-        system.write_all(descriptor, data)
+        append_to(descriptor, data)
     finally:
         posix.close(descriptor)
+
+
+def append_to(descriptor: int, data: bytes) -> None:
+    """Add to an open file in one write, so that concurrent writers do not interleave."""
+    written = posix.write(descriptor, data)
+    if written < len(data):
+        start = posix.lseek(descriptor, 0, 1) - written
+        try:
+            system.write_all(descriptor, data[written:])
+        except OSError:
+            # On a full disk, half a line would spoil the next one, or a script that is sourced.
+            posix.ftruncate(descriptor, start)
+            raise
 
 
 def write_atomically(path: str, data: bytes, mode: int = 0o600, *, durable: bool = False) -> None:

@@ -9,9 +9,14 @@ from __future__ import annotations
 import posix
 import time
 
-from tenterhook.base import files, system
+from tenterhook.base import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tenterhook.base.deadline import Deadline
 
 _LOCK_SECONDS = 1.0
+_GRACE_SECONDS = 0.1  # For the records that are made after the hooks have had their time.
 _COMPACT_ABOVE = 16 << 10
 
 
@@ -29,13 +34,30 @@ def read(path: str) -> bytes:
         return b""
 
 
+class Patience:
+    """How long one call waits for locks, so that a stuck holder cannot use up all of its time."""
+
+    def __init__(self, deadline: Deadline | None = None) -> None:
+        self._deadline = deadline
+        self.lost = False
+
+    def seconds(self) -> float:
+        """Return the longest that the next wait may be."""
+        longest = _GRACE_SECONDS / 2 if self.lost else _LOCK_SECONDS
+        return min(longest, self._deadline.left() + _GRACE_SECONDS) if self._deadline else longest
+
+
 class LockedJournal:
     """A journal that this process alone may write, until `close`."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, patience: Patience) -> None:
         self._path = path
-        self._descriptor, size = _open_locked(path)
-        self._content = posix.pread(self._descriptor, min(size, files.SOURCE_LIMIT), 0)
+        self._descriptor, size = _open_locked(path, patience)
+        try:
+            self._content = posix.pread(self._descriptor, min(size, files.SOURCE_LIMIT), 0)
+        except BaseException:
+            self.close()
+            raise
         self.line = last_line(self._content)
 
     def write(self, line: bytes) -> None:
@@ -44,15 +66,15 @@ class LockedJournal:
         if torn or len(self._content) > max(_COMPACT_ABOVE, 2 * len(line)):
             files.write_atomically(self._path, line + b"\n")
         else:
-            system.write_all(self._descriptor, line + b"\n")
+            files.append_to(self._descriptor, line + b"\n")
 
     def close(self) -> None:
         """Give up the lock."""
         posix.close(self._descriptor)
 
 
-def _open_locked(path: str) -> tuple[int, int]:
-    give_up = time.monotonic() + _LOCK_SECONDS
+def _open_locked(path: str, patience: Patience) -> tuple[int, int]:
+    give_up = time.monotonic() + patience.seconds()
     while True:
         descriptor = files.open_creating(path, posix.O_RDWR | posix.O_APPEND | posix.O_NOFOLLOW)
         try:
@@ -63,7 +85,11 @@ def _open_locked(path: str) -> tuple[int, int]:
                 return descriptor, status.st_size
         except (BlockingIOError, PermissionError):
             pass
+        except BaseException:
+            posix.close(descriptor)
+            raise
         posix.close(descriptor)
         if time.monotonic() > give_up:
-            raise TimeoutError(f"{path} stayed locked for {_LOCK_SECONDS:g} s")
+            patience.lost = True
+            raise TimeoutError(f"{path} stayed locked by another process")
         time.sleep(0.002)

@@ -8,6 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+_CONTROLS = dict.fromkeys((*range(9), *range(11, 32), *range(127, 160)), " ")
+
 
 def utf16_order(start: bytes) -> str:
     """Return `le` or `be` when a file's first bytes are UTF-16, else an empty string."""
@@ -43,6 +45,11 @@ def one_line(text: str, limit: int) -> str:
     if not head.isprintable():
         head = "".join(letter if letter.isprintable() else " " for letter in head)
     return shorten(" ".join(head.split()), limit)
+
+
+def printable(text: str) -> str:
+    """Return text in which no control character but a line end or a tab can steer a terminal."""
+    return text if text.replace("\n", "").isprintable() else text.translate(_CONTROLS)
 
 
 def shorten(text: str, limit: int) -> str:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from tenterhook.base import text
+import posix
+
+from tenterhook.base import files, text
 from tenterhook.core import events
 from tenterhook.core.fields import TextList
 from tenterhook.core.state import AGENT, State, StateError
@@ -60,7 +62,7 @@ def choose_for_model(
         if message.on_sent:
             try:
                 message.on_sent()
-            except OSError:
+            except Exception:
                 pass  # At worst the text is sent again.
     return chosen
 
@@ -105,13 +107,29 @@ def choose_for_user(messages: list[TellUser], event: events.Event, context: Cont
     fresh: list[str] = []
     if keys := [text.digest(message.once) for message in messages if message.once]:
         shown = context.state(Shown)
+        known = shown.keys
         try:
-            if any(key not in shown.keys for key in keys):
+            if any(key not in known for key in keys):
                 with shown:
                     fresh = [key for key in dict.fromkeys(keys) if key not in shown.keys]
                     shown.keys = (shown.keys + fresh)[-_MOST_KEYS:]
         except StateError:
-            # With no way to remember, "once" has to mean at the start.
-            fresh = keys if event.kind == events.SESSION_START else []
+            unseen = [key for key in dict.fromkeys(keys) if key not in known]
+            fresh = [key for key in unseen if _is_first_time(key, event, context)]
     lines = [it.text for it in messages if not it.once or text.digest(it.once) in fresh]
-    return "\n".join(dict.fromkeys(lines))
+    return text.printable("\n".join(dict.fromkeys(lines)))
+
+
+def _is_first_time(key: str, event: events.Event, context: Context) -> bool:
+    """Do without state. Even a full disk has room for an empty file."""
+    # Whoever has typed a command must hear why it did nothing.
+    if isinstance(event, events.Prompt) and event.command:
+        return True
+    mark = f"{context.folder() or '/dev/null'}/shown.{key}"
+    try:
+        posix.close(files.open_creating(mark, posix.O_WRONLY | posix.O_EXCL))
+    except FileExistsError:
+        return False
+    except OSError:
+        return event.kind == events.SESSION_START
+    return True

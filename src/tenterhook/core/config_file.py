@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tenterhook.core.registry import Registry
 
 SIZE_LIMIT = 1 << 20
+VALUE_LIMIT = 5000  # Or a project's file could use up the time that a guard needs.
 SETTINGS: dict[str, Field] = {
     "disabled_hooks": TextList([], 'Hooks to turn off, or "all".'),
     "enabled_hooks": TextList([], "Hooks that no project's config can turn off."),
@@ -43,14 +44,13 @@ def known_hooks(
 ) -> list[str]:
     """Return the hooks that a list names, in any letter case, and note the names that are none."""
     found = []
-    for written in names:
-        name = written.strip().lower()
+    for name, written in {written.strip().lower(): written for written in names}.items():
         if name == "all":
             found += registry.names()
         elif registry.get(name):
             found.append(name)
         elif name:
-            what = f'no hook is named "{written}".'
+            what = f'no hook is named "{text.shorten(written, 100)}".'
             known = tuple(registry.names())
             problems.append(Problem(source=source, key=key, what=what, word=name, known=known))
     return found
@@ -83,16 +83,19 @@ class ConfigFile:
         except (OSError, ValueError) as error:
             self._note("", f"ignored, because it cannot be read ({error}).")
             return {}
-        if isinstance(content, dict):
+        if not isinstance(content, dict):
+            self._note("", "ignored, because it is not a JSON object.")
+        elif _has_too_many_values(content):
+            self._note("", f"ignored, because it is over the limit of {VALUE_LIMIT:,} values.")
+        else:
             return content
-        self._note("", "ignored, because it is not a JSON object.")
         return {}
 
     def _take_hooks(self, sections: object) -> None:
         if not isinstance(sections, dict):
             self._note("hooks", "must be an object of options by hook name.")
             return
-        for written, section in sections.items():
+        for written, section in {it.strip().lower(): sections[it] for it in sections}.items():
             for name in known_hooks([written], self._registry, self.path, "hooks", self._problems):
                 if isinstance(section, dict):
                     self.hooks[name] = section
@@ -146,6 +149,16 @@ class ConfigFile:
         return bool(trusted) and (
             paths.resolve(root) in trusted or project.main_checkout(root) in trusted
         )
+
+
+def _has_too_many_values(content: JsonObject) -> bool:
+    values: list[object] = [content]
+    for value in values:
+        if isinstance(value, (dict, list)):
+            values += value.values() if isinstance(value, dict) else value
+            if len(values) > VALUE_LIMIT + 1:
+                return True
+    return False
 
 
 def _loads(source: str) -> object:

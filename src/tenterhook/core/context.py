@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from tenterhook.base import system, text
+from tenterhook.base import journal, system, text
 from tenterhook.core import project, state
 from tenterhook.core.actions import KeepGoing
 from tenterhook.core.config import Config
@@ -47,6 +47,7 @@ class Context:
         self.state_folder = state.state_folder()
         self.actions: list[Action] = []  # What the hooks that ran earlier have asked for.
         self._memory: dict[str, bytes] = {}
+        self._patience = journal.Patience(deadline)
 
     def is_enabled(self, name: str) -> bool:
         """Tell whether a hook may run in this call."""
@@ -87,4 +88,5 @@ class Context:
         if not self.session.id and topic.scope in (state.AGENT, state.SESSION):
             return topic(f"/dev/null/{name}", self._memory)
         folder = self.folder(topic.scope)
-        return topic(folder and f"{folder}/{name}.jsonl", self._memory if self.dry_run else None)
+        memory = self._memory if self.dry_run else None
+        return topic(folder and f"{folder}/{name}.jsonl", memory, self._patience)

@@ -70,16 +70,13 @@ def run_hook(hook: Hook, event: events.Event, context: Context) -> Run:
 def dispatch(happened: list[events.Event], context: Context) -> Outcome:
     """Answer the events of one call from a host; the first decides who can be told what."""
     first = happened[0]
-    if isinstance(first, events.SessionStart):
-        from tenterhook.core import housekeeping
-
-        housekeeping.begin_session(first, context)
+    _prepare(first, context)
     runs = [run for event in happened for run in context.config.registry.trigger(event, context)]
     outcome = Outcome(runs=runs, actions=context.actions)
     if context.config.problems or any(run.failure for run in runs):
         from tenterhook.core import faults
 
-        outcome.actions += faults.notices(runs, context)
+        outcome.actions += faults.notices(runs, first.kind, context)
     if outcome.actions:
         from tenterhook.core import budget
 
@@ -90,4 +87,25 @@ def dispatch(happened: list[events.Event], context: Context) -> Outcome:
             outcome.for_user = budget.choose_for_user(outcome.all(TellUser), first, context)
     if runs and context.config.log and context.state_folder and not context.dry_run:
         log.append(context.state_folder, jsonio.dumps(log.entry(first, outcome, context)))
+    if isinstance(first, events.SessionStart):
+        from tenterhook.core import housekeeping
+
+        housekeeping.remove_expired(context)
     return outcome
+
+
+def _prepare(event: events.Event, context: Context) -> None:
+    """Do what the engine itself must before the hooks see an event."""
+    if isinstance(event, events.SessionStart):
+        from tenterhook.core import housekeeping
+
+        housekeeping.begin_session(event, context)
+    elif isinstance(event, events.Prompt):
+        from tenterhook.core import faults, scheduled
+
+        scheduled.check(event, context)
+        context.actions += faults.untold(context)
+    elif event.scheduled or event.kind == events.STOP:
+        from tenterhook.core import scheduled
+
+        scheduled.note(event, context)

@@ -58,6 +58,7 @@ class Event(Record):
 
     kind: str
     session: Session
+    scheduled: tuple[str, ...] = ()  # Prompts that the agent has had the host send later.
 
 
 class SessionStart(Event):

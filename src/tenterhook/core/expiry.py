@@ -11,7 +11,7 @@ KEEP_DAYS = 30
 def sweep_daily(folder: str, now: float) -> None:
     """Remove what has expired, unless that was done in the last day."""
     marker = f"{folder}/swept"
-    if now - _changed_at(marker) < _DAY or not files.is_folder(folder):
+    if abs(now - _changed_at(marker)) < _DAY or not files.is_folder(folder):
         return
     files.write_atomically(marker, b"")
     oldest = now - KEEP_DAYS * _DAY

@@ -6,19 +6,45 @@ from tenterhook.base import text
 from tenterhook.base.deadline import OutOfTime
 from tenterhook.core import budget, events
 from tenterhook.core.actions import HIGH, TellModel, TellUser
-from tenterhook.core.state import StateError
+from tenterhook.core.fields import TextTable
+from tenterhook.core.state import NOTICE_KEY, State, StateError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tenterhook.core.actions import Actions
+    from tenterhook.core.actions import Action, Actions
     from tenterhook.core.context import Context
     from tenterhook.core.dispatch import Run
 
 _MOST_PROBLEMS = 10
 
 
-def notices(runs: list[Run], context: Context) -> Actions:
-    """Yield a message for each fault and config problem. Only a guard's are repeated."""
+class Untold(State):
+    """The notices, by their `once` keys, of faults at events whose answer the user does not see."""
+
+    topic = "untold"
+    texts = TextTable({})
+
+
+def notices(runs: list[Run], kind: str, context: Context) -> list[Action]:
+    """Return a message for each fault and config problem. Only a guard's are repeated."""
+    found = list(_of_faults(runs))
+    if context.host.reaches_user(kind):
+        return [*found, *_of_config(context)]
+    if later := {it.once: it.text for it in found if isinstance(it, TellUser) and it.once}:
+        try:
+            with context.state(Untold) as waiting:
+                waiting.texts = later | waiting.texts
+        except StateError:
+            pass
+    return found
+
+
+def untold(context: Context) -> list[Action]:
+    """Return the notices that have waited for a prompt."""
+    return [TellUser(text=it, once=key) for key, it in context.state(Untold).texts.items()]
+
+
+def _of_faults(runs: list[Run]) -> Actions:
     for run in runs:
         if run.failure is None:
             continue
@@ -30,13 +56,19 @@ def notices(runs: list[Run], context: Context) -> Actions:
         else:
             yield TellUser(
                 text=f"tenterhook: {name} was skipped: {cause}. Run `tenterhook doctor`.",
-                once="no state" if isinstance(run.failure, StateError) else f"fault {name}",
+                once=NOTICE_KEY if isinstance(run.failure, StateError) else f"fault {name}",
             )
+
+
+def _of_config(context: Context) -> Actions:
     problems = {f"config {it.source} {it.key} {it.what}": it for it in context.config.problems}
     shown = context.state(budget.Shown).keys if problems else []
     for key, problem in list(problems.items())[:_MOST_PROBLEMS]:
         if text.digest(key) not in shown:
             yield TellUser(text=f"tenterhook: {problem.describe()}", once=key)
+    if len(problems) > _MOST_PROBLEMS:
+        more = "tenterhook: more of the config was ignored. Run `tenterhook config` to see it all."
+        yield TellUser(text=more, once=more)
 
 
 def _cause(failure: BaseException) -> str:

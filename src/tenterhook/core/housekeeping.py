@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import posix
+
+from tenterhook.base import files, paths, text
 from tenterhook.base.deadline import OutOfTime
-from tenterhook.core import budget, expiry
+from tenterhook.core import budget, expiry, state
+from tenterhook.core.actions import TellUser
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,14 +16,35 @@ if TYPE_CHECKING:
 
 
 def begin_session(event: SessionStart, context: Context) -> None:
-    """Check the whole config, forget what a compaction dropped, and remove expired state."""
+    """Forget what a compaction dropped, and check the state folder and the whole config."""
     try:
         with context.deadline:
-            context.config.check_all()
             if event.source == "compact":
                 with context.state(budget.Sent) as sent:
                     sent.reset()
-            if context.state_folder and not context.dry_run:
+            elif not context.only and (trouble := _state_trouble(context.state_folder)):
+                notice = f"tenterhook: hooks that need to remember will be skipped: {trouble}."
+                context.actions.append(TellUser(text=notice, once=state.NOTICE_KEY))
+            context.config.check_all()
+    except (Exception, OutOfTime):
+        pass  # The hooks meet the same trouble next, and report it.
+
+
+def _state_trouble(folder: str) -> str:
+    """Say why nothing can be saved. Later, with no state, it could not be said just once."""
+    if not folder:
+        return state.NO_FOLDER
+    nearest = next(filter(files.status, paths.ancestors(folder)), "/")
+    if files.is_folder(nearest) and posix.access(nearest, posix.W_OK | posix.X_OK):
+        return ""
+    return f"{text.one_line(folder, 300)} cannot be written; set TENTERHOOK_STATE_DIR"
+
+
+def remove_expired(context: Context) -> None:
+    """Remove old state in the time that the hooks have left."""
+    try:
+        if context.state_folder and not context.dry_run:
+            with context.deadline:
                 expiry.sweep_daily(context.state_folder, context.now)
     except (OSError, OutOfTime):
-        pass  # The hooks meet the same trouble next, and report it.
+        pass  # The rest goes on another day.

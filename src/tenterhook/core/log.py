@@ -61,7 +61,7 @@ def append(folder: str, line: bytes) -> None:
     try:
         descriptor = files.open_creating(current, posix.O_WRONLY | posix.O_APPEND)
         try:
-            posix.write(descriptor, line + b"\n")
+            files.append_to(descriptor, line + b"\n")
             status = posix.fstat(descriptor)
             # A parallel call may have rotated it already.
             if status.st_size > ROTATE_ABOVE and posix.stat(current).st_ino == status.st_ino:

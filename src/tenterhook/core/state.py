@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from tenterhook.base.jsonio import JsonObject
 
 FORMAT_VERSION = 1
+NOTICE_KEY = "no state"  # The user hears once that state cannot be saved, whoever finds it out.
+NO_FOLDER = "there is no state folder; set HOME or TENTERHOOK_STATE_DIR"
 
 # Who shares a topic.
 AGENT = "agent"  # The main agent and each subagent have their own.
@@ -49,12 +51,18 @@ class State:
     topic: ClassVar[str]
     scope: ClassVar[str] = SESSION
 
-    __slots__ = ("_path", "_memory", "_journal", "_stored", "__dict__")
+    __slots__ = ("_path", "_memory", "_patience", "_journal", "_stored", "__dict__")
 
-    def __init__(self, path: str, memory: dict[str, bytes] | None = None) -> None:
+    def __init__(
+        self,
+        path: str,
+        memory: dict[str, bytes] | None = None,
+        patience: journal.Patience | None = None,
+    ) -> None:
         """Open a topic. With `memory`, changes are kept there and the disk is left alone."""
         self._path = path
         self._memory = memory
+        self._patience = patience or journal.Patience()
         self._journal: journal.LockedJournal | None = None
         self._load((memory or {}).get(path or self.topic) or journal.read(path))
 
@@ -84,13 +92,19 @@ class State:
     def __enter__(self) -> Self:
         if self._memory is None:
             if not self._path:
-                raise StateError("there is no state folder; set HOME or TENTERHOOK_STATE_DIR")
+                raise StateError(NO_FOLDER)
             try:
-                self._journal = journal.LockedJournal(self._path)
+                self._journal = journal.LockedJournal(self._path, self._patience)
             except OSError as error:
                 raise StateError(str(error)) from error
-            self._load(self._journal.line)
-        self._stored = self._record()
+        try:
+            if self._journal is not None:
+                self._load(self._journal.line)
+            self._stored = self._record()
+        except BaseException as error:
+            # The deadline can fall here, and a server that lives on must not keep the lock.
+            self.__exit__(type(error))
+            raise
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:

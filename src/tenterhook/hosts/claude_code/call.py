@@ -25,15 +25,15 @@ def answer_event(registry: Registry, only: tuple[str, ...]) -> int:
     try:
         with deadline:
             fields = stdin.read_event(optional=only == ("context-loader",))
+            name = payload.event_name(fields, only)
+            happened = payload.to_events(name, fields)
+            if not happened:
+                return 0
+            context = Context(ClaudeCode(), happened[0].session, registry, deadline, only=only)
     except stdin.UnreadableEventError as error:
         return refuse(str(error))
     except OutOfTime:
-        return refuse("no whole event arrived within the time limit of 2.5 s")
-    name = payload.event_name(fields, only)
-    happened = payload.to_events(name, fields)
-    if not happened:
-        return 0
-    context = Context(ClaudeCode(), happened[0].session, registry, deadline, only=only)
+        return refuse("no whole event could be read within the time limit of 2.5 s")
     outcome = dispatch.dispatch(happened, context)
     if requests := outcome.all(actions.SetVariables):
         _set_variables(requests, outcome)

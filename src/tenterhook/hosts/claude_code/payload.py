@@ -41,6 +41,7 @@ TOOLS = {
     "Task": events.TASK,
     "TodoWrite": events.TODO,
 }
+_SCHEDULERS = ("CronCreate", "ScheduleWakeup")
 _ATTENTION = {
     "permission_prompt": "permission",
     "elicitation_dialog": "question",
@@ -70,7 +71,8 @@ def to_events(name: str, payload: JsonObject) -> list[events.Event]:
     if kind in (events.BEFORE_TOOL, events.AFTER_TOOL, events.TOOL_FAILED):
         return [_tool_call(kind, session, payload)]
     if kind == events.STEP:
-        return [events.Event(kind=kind, session=session), *_rejected_edits(session, payload)]
+        step = events.Event(kind=kind, session=session, scheduled=_scheduled_in_batch(payload))
+        return [step, *_rejected_edits(session, payload)]
     if kind == events.SESSION_START:
         source = get_text(payload, "source") or "startup"
         start = events.SessionStart(kind=kind, session=session, source=source)
@@ -85,8 +87,9 @@ def to_events(name: str, payload: JsonObject) -> list[events.Event]:
 
 def _session(payload: JsonObject) -> events.Session:
     cwd = get_text(payload, "cwd")
+    is_folder = cwd.startswith("/") and paths.is_possible(cwd)
     return events.Session(
-        cwd=paths.normalize(cwd) if cwd.startswith("/") else system.working_folder(),
+        cwd=paths.normalize(cwd) if is_folder else system.working_folder(),
         id=get_text(payload, "session_id"),
         agent=get_text(payload, "agent_id"),
         model=get_text(payload, "model"),
@@ -101,10 +104,13 @@ def _plain_event(kind: str, session: events.Session, payload: JsonObject) -> eve
     if kind == events.PROMPT:
         return _prompt(session, get_text(payload, "prompt"))
     if kind in (events.STOP, events.SUBAGENT_STOP):
-        continued = payload.get("stop_hook_active") is True
-        running = _running(payload)
         return events.Stop(
-            kind=kind, session=session, reply=reply, continued=continued, running=running
+            kind=kind,
+            session=session,
+            reply=reply,
+            continued=payload.get("stop_hook_active") is True,
+            running=_running(payload),
+            scheduled=tuple(get_text(it, "prompt") for it in get_objects(payload, "session_crons")),
         )
     if kind == events.API_FAILURE:
         message = f"{reply}\n{get_text(payload, 'error_details')}".strip()
@@ -150,6 +156,15 @@ def _running(payload: JsonObject) -> tuple[events.BackgroundTask, ...]:
     )
 
 
+def _scheduled_in_batch(payload: JsonObject) -> tuple[str, ...]:
+    """A turn that is interrupted or fails has no Stop to list what it has scheduled."""
+    return tuple(
+        get_text(get_object(call, "tool_input"), "prompt")
+        for call in get_objects(payload, "tool_calls")
+        if call.get("tool_name") in _SCHEDULERS
+    )
+
+
 def _rejected_edits(session: events.Session, payload: JsonObject) -> list[events.Event]:
     """A rejected Edit fires no tool event; it shows only in the batch."""
     return [
@@ -162,7 +177,8 @@ def _rejected_edits(session: events.Session, payload: JsonObject) -> list[events
 
 def _path(fields: JsonObject, session: events.Session) -> str:
     path = get_text(fields, "file_path")
-    return path and paths.normalize(paths.join(session.cwd, system.expand_home(path)))
+    path = path and paths.normalize(paths.join(session.cwd, system.expand_home(path)))
+    return path if paths.is_possible(path) else ""
 
 
 def _tool_call(kind: str, session: events.Session, payload: JsonObject) -> events.ToolCall:
