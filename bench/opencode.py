@@ -66,7 +66,7 @@ def _resident_mb(process: int) -> float:
 
 
 def measure(binary: Path, scratch: Path) -> dict[str, float]:
-    """Time each event from writing its line to reading its answer, with all hooks and the log on."""
+    """Time each event from its request to its answer, with all hooks and the log on."""
     project = Project(scratch, binary)
     settings = {"directory": str(project.root), "worktree": str(project.root)}
     costs: dict[str, list[float]] = {}

@@ -142,8 +142,8 @@ def test_background_notification_waits_for_the_subagent(opencode, program):
     dig = call("bash", command=f"""until grep -q '"event":"stop"' '{log}'; do sleep 0.2; done""")
     result = opencode(
         ["go", wait(toast="Background work has ended: dig")],
-        [task, say("Started."), dig | {"lane": "sub"}, say("Dug.", lane="sub"), say("Noted.")],
+        [task, say("Started."), dig | {"lane": "sub"}, say(" ", lane="sub"), say("Noted.")],
         env={"OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS": "1"},
     )
-    assert "Dug." in result.sent()
+    assert "ended without a report" in result.sent()
     assert WAITING not in result.toasts

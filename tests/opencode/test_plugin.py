@@ -15,7 +15,7 @@ from tests.support.scripted_model import call, say
 pytestmark = pytest.mark.host
 
 DONE = say("Done.")
-EDITOR = call("bash", command="vim --cmd q")
+EDITOR = call("bash", command="git add -p")
 REFUSED = "needs a person at a terminal"
 
 
@@ -88,7 +88,7 @@ def test_two_copies_act_once_and_forward_no_key_or_history(opencode, program, in
     forwarded = (program.home / "requests").read_text()
     assert "dummy-key" not in forwarded
     assert forwarded.count("First words.") == 1
-    assert json.loads(forwarded.splitlines()[-1])["type"] == "end"
+    assert program.log()[-1]["event"] == "session_end"
 
 
 def test_a_refused_prompt_is_explained_and_never_sent(opencode):

@@ -187,12 +187,14 @@ class _Client:
         session = f"/session/{self.api('/session', {'title': 'test'})['id']}"
         stream = urllib.request.urlopen(f"{ADDRESS}/event")
         stream.readline()
-        threading.Thread(target=self.listen, args=[stream], daemon=True).start()
+        listener = threading.Thread(target=self.listen, args=[stream], daemon=True)
+        listener.start()
         for step in self.spec["steps"]:
             self.take(prompt(step) if isinstance(step, str) else step, session)
         self.wait_until(lambda: not self.model.turns and self.is_idle(), self.spec["settle"])
         self.result["stored"] = self.api(f"{session}/message")
         self.api("/instance/dispose", {})
+        listener.join(30)  # The stream ends once the plugins have been shut down.
 
     def take(self, step, session):
         if "route" in step:

@@ -8,6 +8,9 @@ output are never cut.
 
 Claude Code: acts. The host lets no hook change the output of a command that failed, and cuts
 that itself.
+
+OpenCode: acts. The host keeps only the end of a long output, so the hook adds the start and the
+errors, for a command that failed too.
 """
 
 from __future__ import annotations

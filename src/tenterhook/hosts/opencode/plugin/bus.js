@@ -26,7 +26,9 @@ export function busHandlers(sessions) {
         return;
       }
       session.working = false;
-      if (session.root === session || session.background) return sessions.finishTurn(session);
+      if (session.root === session) return sessions.finishTurn(session);
+      // The host is about to tell the parent, and the hooks must hear of it first.
+      if (session.background) session.root.ready = sessions.track(sessions.finishTurn(session));
     },
 
     "session.compacted"(session) {
@@ -55,7 +57,7 @@ export function busHandlers(sessions) {
     "question.asked": (session) => sessions.ask(session.root, "question"),
 
     "message.part.updated"(session, { part }) {
-      if (!sessions.draining || session.root !== session) return;
+      if (!sessions.draining || session.root !== session || session.last?.summary) return;
       if (part.type !== "text" || !part.time?.end || part.synthetic) return;
       // For the same reason, the replies of later turns would go unprinted.
       const record = { type: "text", timestamp: Date.now(), sessionID: session.id, part };

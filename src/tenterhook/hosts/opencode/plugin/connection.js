@@ -123,10 +123,12 @@ export class Connection {
     }
     this.#silence = 0;
     if (!this.#greeted) {
-      this.#greeted = answer.protocol === SETTINGS.protocol;
-      if (this.#greeted) return;
-      const fix = "tenterhook install --host opencode";
-      return this.#fail("the plugin and the program are of different versions", true, fix);
+      if (answer.protocol !== SETTINGS.protocol) {
+        const fix = "tenterhook install --host opencode";
+        return this.#fail("the plugin and the program are of different versions", true, fix);
+      }
+      this.#greeted = true;
+      this.#complaint = "";
     }
     const waiting = this.#waiting.get(answer.id);
     if (waiting && answer.slow) {

@@ -45,7 +45,11 @@ function describe(part) {
   return { id, type, size: text.length, blank: !/\S/.test(text), signed };
 }
 
-/** Change the outgoing copy of a conversation. @param {Message[]} messages @param {Patch[]} patches */
+/**
+ * Change the outgoing copy of a conversation.
+ * @param {Message[]} messages
+ * @param {Patch[]} patches
+ */
 export function applyPatches(messages, patches) {
   /** @type {Map<string, Message>} */
   const holders = new Map();

@@ -115,7 +115,8 @@ export function hostHooks(sessions) {
       const session = await sessions.get(sessionID);
       const before = session.calls.get(callID);
       session.calls.delete(callID);
-      if (tool === "task" && output?.metadata?.sessionId) await finishSubagent(output);
+      if (!output) return;
+      if (tool === "task" && output.metadata?.sessionId) await finishSubagent(output);
       /** An MCP tool's result. @type {any[] | undefined} */
       const blocks = output.content;
       // An MCP server could name any file as its saved output.

@@ -38,7 +38,11 @@ export class Session {
   /** Whether a compaction that we asked for is under way. */
   compacting = false;
 
-  /** @param {Record<string, any>} info @param {Session | undefined} parent @param {boolean} fresh */
+  /**
+   * @param {Record<string, any>} info
+   * @param {Session | undefined} parent
+   * @param {boolean} fresh
+   */
   constructor(info, parent, fresh) {
     /** @type {string} */
     this.id = info.id;
@@ -79,7 +83,11 @@ export class Sessions {
     this.connection = new Connection(settings, (text) => this.show(text, "warning"));
   }
 
-  /** @param {Record<string, any>} info @param {Session | undefined} parent @param {boolean} fresh */
+  /**
+   * @param {Record<string, any>} info
+   * @param {Session | undefined} parent
+   * @param {boolean} fresh
+   */
   add(info, parent, fresh) {
     const session = this.all.get(info.id) ?? new Session(info, parent, fresh);
     this.all.set(session.id, session);
@@ -90,7 +98,11 @@ export class Sessions {
     return session;
   }
 
-  /** Return a session, asking the host about one from an earlier run. @param {string} id @returns {Promise<Session>} */
+  /**
+   * Return a session, asking the host about one from an earlier run.
+   * @param {string} id
+   * @returns {Promise<Session>}
+   */
   async get(id) {
     const known = this.all.get(id);
     if (known) return known;
@@ -98,7 +110,11 @@ export class Sessions {
     return this.add(data, data.parentID && (await this.get(data.parentID)), false);
   }
 
-  /** Ask the server, and show what it has for the user. @param {Session} session @param {string} type */
+  /**
+   * Ask the server, and show what it has for the user.
+   * @param {Session} session
+   * @param {string} type
+   */
   async ask(session, type, fields = {}) {
     const { id, root, turn, model, tokens, todos, permission } = session;
     const facts = { id, root: root.id, agent: turn.agent, tokens, todos, permission };
@@ -108,7 +124,7 @@ export class Sessions {
       ...fields,
     });
     if (answer.user) this.show(answer.user);
-    if (answer.notify) this.show(answer.notify.text, "info", answer.notify.title);
+    if (answer.notify && !HEADLESS) this.show(answer.notify.text, "info", answer.notify.title);
     return answer;
   }
 
@@ -118,14 +134,21 @@ export class Sessions {
     this.track(this.client.tui.showToast({ body: { title, message, variant } }));
   }
 
-  /** Note a mistake of the plugin's own in the host's log. @param {string} where @param {any} error */
+  /**
+   * Note a mistake of the plugin's own in the host's log.
+   * @param {string} where
+   * @param {any} error
+   */
   fault(where, error) {
     const message = `tenterhook fault in ${where}: ${error?.stack}`;
     const body = { service: "tenterhook", level: "error", message };
     this.client.app.log({ body }).catch(() => {});
   }
 
-  /** Let work go on unawaited, without ever throwing into the host. @param {Promise<unknown>} work */
+  /**
+   * Let work go on unawaited, without ever throwing into the host.
+   * @param {Promise<unknown>} work
+   */
   track(work) {
     const settled = work
       .catch((error) => this.fault("background work", error))
@@ -146,7 +169,11 @@ export class Sessions {
     session.todos = (await this.client.session.todo({ path: { id: session.id } })).data ?? [];
   }
 
-  /** Run another turn as the same agent, model and variant. @param {Session} session @param {string} text */
+  /**
+   * Run another turn as the same agent, model and variant.
+   * @param {Session} session
+   * @param {string} text
+   */
   prompt(session, text) {
     const { agent, model, system } = session.turn;
     const parts = [{ type: "text", text, synthetic: true, metadata: { tenterhook: true } }];
