@@ -1,10 +1,13 @@
 """What the guard remembers: the agent's attempts, protected proofs, grants and watched files."""
 
+import json
 import os
+import subprocess
 
 import pytest
 
 from tests.support.lean_session import WARNING, Agent, refusal, theorem
+from tests.support.program import COVERAGE
 
 ONLY = "lean-validator"
 PROVED, OPEN = theorem(), theorem(proof="sorry")
@@ -201,7 +204,7 @@ class TestAllowSorry:
         program.prompt("/allow-sorry swap")
         assert agent.edit("omega", "sorry").denied
         program.send("Stop", session_crons=[])
-        program.prompt("/allow-sorry swap")
+        program.prompt("/allow-sorry  swap")
         assert agent.edit("omega", "sorry").silent
 
 
@@ -263,6 +266,21 @@ class TestShell:
     def test_a_file_that_the_agent_may_not_read_is_not_watched(self, agent, program):
         program.write(".claude/settings.json", '{"permissions": {"deny": ["Read(./A.lean)"]}}')
         assert agent.shell(OPEN, "./fix A.lean").silent
+
+    def test_a_loss_is_told_even_if_the_copy_cannot_be_renewed(self, agent, program):
+        agent.read()
+        [copy] = program.state.rglob("lean-copy.*")
+        agent.given(OPEN + "-- note\n" * 2000)
+        payload = program.payload("PostToolUse", tool_name="Bash", tool_input={"command": "./fix"})
+        done = subprocess.run(
+            ["sh", "-c", 'trap "" XFSZ; ulimit -f 8; exec "$0" hook', program.executable],
+            input=json.dumps(payload),
+            env=program.environment(dict.fromkeys(COVERAGE)),
+            capture_output=True,
+            text=True,
+        )
+        assert "`swap` was complete" in done.stdout
+        assert copy.read_text() == PROVED
 
     def test_a_file_grown_too_large_is_reported_once(self, agent, program):
         agent.read()

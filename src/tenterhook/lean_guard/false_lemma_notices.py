@@ -20,6 +20,7 @@ def notices(sources: list[Source], context: Context) -> Actions:
     """Yield a warning for each false lemma that the files name; a repeat is one short line."""
     settings = context.options_of("context-loader")
     tracking = locations.tracking(context.project, settings, context.config.trusted)
+    tracking.obey(context.host.may_read, context.project)
     try:
         places = _places(sources, false_lemmas.names(tracking))
         # A use comes before a declaration, as something rests on it.

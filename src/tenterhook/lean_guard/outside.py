@@ -5,7 +5,6 @@ from __future__ import annotations
 from tenterhook.base import paths
 from tenterhook.base.patterns import Pattern
 from tenterhook.core.actions import HIGH, TellModel
-from tenterhook.core.state import StateError
 from tenterhook.lean_guard import grants, watch
 
 TYPE_CHECKING = False
@@ -41,8 +40,6 @@ def check(found: list[str], exempt: list[str], context: Context, command: str = 
         try:
             if (pair := watch.refresh(path, context, compare=True)) and pair[0] != pair[1]:
                 versions.append((path, *pair))
-        except StateError:
-            break
         except OSError as error:
             unchecked = f"tenterhook: lean-validator could not check a file: {error}."
             yield TellModel(text=unchecked, priority=HIGH)

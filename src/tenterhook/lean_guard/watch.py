@@ -47,24 +47,31 @@ def refresh(path: str, context: Context, *, compare: bool) -> tuple[str, str] | 
     watched = context.state(Watched)
     if not context.session.id or watched.stamps.get(path) == stamp(path):
         return None
-    failure = versions = None
-    with watched:
-        known, now = watched.stamps.get(path), stamp(path)
-        if known == now:
-            return None  # A parallel call has dealt with it.
-        watched.stamps.pop(path, None)
-        watched.stamps[path] = now
-        try:
-            content = files.read_bytes(path) if files.is_file(path) else b""
-        except OSError as error:
-            failure = error
-        else:
-            if compare and known and (earlier := last_seen(path, context)) is not None:
-                versions = earlier.replace("\r\n", "\n"), text.decode(content).replace("\r\n", "\n")
-            _keep(path, content, watched, context)
-    if failure:
-        raise failure
+    unreadable = versions = None
+    try:
+        with watched:
+            known, now = watched.stamps.get(path), stamp(path)
+            if known == now:
+                return None  # A parallel call has dealt with it.
+            watched.stamps.pop(path, None)
+            watched.stamps[path] = now
+            try:
+                content = files.read_bytes(path) if files.is_file(path) else b""
+            except OSError as error:
+                unreadable = error
+            else:
+                if compare and known and (earlier := last_seen(path, context)) is not None:
+                    versions = _with_lf(earlier), _with_lf(text.decode(content))
+                _keep(path, content, watched, context)
+    except OSError:
+        pass  # What cannot be saved, as on a full disk, is compared again the next time.
+    if unreadable:
+        raise unreadable
     return versions
+
+
+def _with_lf(content: str) -> str:
+    return content.replace("\r\n", "\n")
 
 
 def _keep(path: str, content: bytes, watched: Watched, context: Context) -> None:
