@@ -1,10 +1,14 @@
 # `make` builds dist/tenterhook and dist/plugin. docs/building.md describes every target.
 
 RELEASE_URL ?=
+PORTABLE ?=
 PYTEST_FLAGS ?=
 BENCH_FLAGS ?=
+FUZZ_SECONDS ?= 30
+FUZZ_ONLY ?=
 LEAN_TOOLCHAIN ?= dist/lean
 
+OPTIONS := --release-url '$(RELEASE_URL)' $(if $(PORTABLE),--portable)
 BIN := dist/env/bin
 ENV := dist/env/.ready
 HOSTS := tests/node_modules/.package-lock.json
@@ -12,7 +16,7 @@ HOSTS := tests/node_modules/.package-lock.json
 SOURCES := $(shell find src build -name __pycache__ -prune -o -name '.*' -prune -o -print)
 
 .PHONY: all env test lint format demo bench lock release portable clean FORCE
-.PHONY: test-release test-portable test-snapshot test-lean lint-scripts bench-peers docs
+.PHONY: test-release test-portable test-snapshot test-lean lint-scripts bench-peers docs coverage fuzz
 
 all: dist/tenterhook
 	$(BIN)/python -m build.plugin_folder
@@ -24,13 +28,13 @@ $(ENV): requirements.lock pyproject.toml
 	python3 -m build.environment
 	@touch $@
 
-# Rewritten only when the address changes, which then causes a rebuild.
-dist/work/release-url: FORCE
+# Rewritten only when the options change, which then causes a rebuild.
+dist/work/options: FORCE
 	@mkdir -p $(@D)
-	@echo '$(RELEASE_URL)' | cmp -s - $@ || echo '$(RELEASE_URL)' > $@
+	@echo $(OPTIONS) | cmp -s - $@ || echo $(OPTIONS) > $@
 
-dist/tenterhook: $(ENV) $(SOURCES) dist/work/release-url
-	$(BIN)/python -m build.binary --output $@ --release-url '$(RELEASE_URL)'
+dist/tenterhook: $(ENV) $(SOURCES) dist/work/options
+	$(BIN)/python -m build.binary --output $@ $(OPTIONS)
 
 $(HOSTS): tests/package-lock.json
 	@command -v npm >/dev/null || { echo "build: the tests need Node.js and npm" >&2; exit 1; }
@@ -77,8 +81,7 @@ release: dist/tenterhook
 	$(BIN)/python -m build.release --release-url '$(RELEASE_URL)'
 
 portable: $(ENV)
-	$(BIN)/python -m build.binary --portable --output dist/portable/tenterhook \
-		--release-url '$(RELEASE_URL)'
+	$(BIN)/python -m build.binary --portable --output dist/portable/tenterhook $(OPTIONS)
 
 # Slow checks, which `make test` leaves out.
 test-release: release
@@ -97,6 +100,14 @@ dist/lean/bin/lean:
 
 test-lean: $(ENV) $(LEAN_TOOLCHAIN)/bin/lean
 	$(BIN)/python -m tests.lean.oracle $(LEAN_TOOLCHAIN)
+
+coverage: $(ENV) $(HOSTS)
+	$(BIN)/python -m build.hook_coverage
+
+# atheris has wheels for few platforms, so it stays out of the lock file.
+fuzz: $(ENV)
+	$(BIN)/python -m pip install --quiet --no-deps --only-binary :all: atheris==3.0.0
+	$(BIN)/python -m tests.fuzz --seconds $(FUZZ_SECONDS) $(FUZZ_ONLY)
 
 lint-scripts:
 	actionlint .github/workflows/*.yml

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import argparse
 import fcntl
-import sys
 from pathlib import Path
 
 from build import portable, static
-from build.common import DIST, publish
+from build.common import DIST, can_snapshot, publish
 
 
 def version_url(release_url: str) -> str:
@@ -21,14 +20,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--output", type=Path, default=DIST / "tenterhook")
     parser.add_argument("--release-url", default="", help="the folder of the newest release")
-    parser.add_argument("--portable", action="store_true", default=sys.platform != "linux")
+    parser.add_argument("--portable", action="store_true", default=not can_snapshot())
     arguments = parser.parse_args()
     builder = portable if arguments.portable else static
-    work = DIST / "work" / builder.__name__.rpartition(".")[2]
+    kind = "portable" if arguments.portable else "static"
+    work = DIST / "work" / kind
     work.mkdir(parents=True, exist_ok=True)
     with (work / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        print("Compiling with Nuitka; the first time takes some minutes", flush=True)
+        print(f"Compiling the {kind} executable; the first time takes some minutes", flush=True)
         executable = builder.make_executable(work, version_url(arguments.release_url))
         publish(executable, arguments.output)
     print(f"Wrote {arguments.output} ({len(executable) / 1e6:.1f} MB)")

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import platform
 import shlex
 import subprocess
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -12,6 +14,8 @@ ROOT = Path(__file__).resolve().parent.parent
 DIST = ROOT / "dist"
 PACKAGE = ROOT / "src" / "tenterhook"
 RUNTIME = ROOT / "build" / "runtime"
+# The minor versions of Python 3 whose insides runtime/thread.c knows.
+SNAPSHOT_VERSIONS = (11, 12, 13, 14)
 
 
 class BuildError(SystemExit):
@@ -19,6 +23,17 @@ class BuildError(SystemExit):
 
     def __init__(self, message: str) -> None:
         super().__init__(f"build: {message}")
+
+
+def can_snapshot() -> bool:
+    """Say whether this Python, on this machine, can make the static executable."""
+    return (
+        sys.platform == "linux"
+        and platform.libc_ver()[0] == "glibc"
+        and platform.machine() in ("x86_64", "aarch64")
+        and sys.version_info.minor in SNAPSHOT_VERSIONS
+        and not sys.abiflags
+    )
 
 
 def compiler() -> list[str]:

@@ -6,14 +6,11 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-from build.common import DIST, ROOT, BuildError, compiler, run
+from build.common import DIST, ROOT, SNAPSHOT_VERSIONS, BuildError, compiler, run
 
 ENVIRONMENT = DIST / "env"
-VERSIONS = ("3.11", "3.12", "3.13")
 # What the static link needs, and the Debian package that has it.
-PROGRAMS = {"patchelf": "patchelf"}
 ARCHIVES = {
     "libc.a": "libc6-dev",
     "libsqlite3.a": "libsqlite3-dev",
@@ -25,14 +22,18 @@ ARCHIVES = {
 # Prints what an interpreter lacks.
 _PROBE = """
 import importlib.util, os, sys, sysconfig
+sys.path.insert(0, sys.argv[1])
+from build.common import can_snapshot
 value = sysconfig.get_config_var
-if "%d.%d" % sys.version_info[:2] not in sys.argv[1:]:
+if sys.version_info < (3, 11):
     print("version")
-elif not importlib.util.find_spec("ensurepip"):
+if not importlib.util.find_spec("ensurepip"):
     print("venv")
-if not os.path.exists(value("INCLUDEPY") + "/Python.h"):
-    print("dev")
-elif sys.platform == "linux" and not os.path.exists(value("LIBPL") + "/" + value("LIBRARY")):
+if not can_snapshot():
+    print("snapshot")
+needed = [value("INCLUDEPY") + "/Python.h"]
+needed += [value("LIBPL") + "/" + value("LIBRARY")] * can_snapshot()
+if not all(map(os.path.exists, needed)):
     print("dev")
 """
 
@@ -41,60 +42,57 @@ def candidates() -> list[str]:
     """Return the interpreters to try. The system's, which has more built in, comes first."""
     if os.environ.get("PYTHON"):
         return [os.environ["PYTHON"]]
-    names = [*(f"python{version}" for version in VERSIONS), "python3"]
+    names = [*(f"python3.{minor}" for minor in SNAPSHOT_VERSIONS), "python3"]
     folders = ["/usr/bin"] if sys.platform == "linux" else []
     found = (shutil.which(name, path=path) for path in [*folders, None] for name in names)
     return list(dict.fromkeys(path for path in found if path))
 
 
 def lacks(python: str) -> list[str]:
-    """Return what keeps an interpreter from being used: `version`, `venv` or `dev`."""
+    """Return which of `version`, `venv`, `snapshot` and `dev` an interpreter falls short in."""
+    command = [python, "-B", "-c", _PROBE, str(ROOT)]
     try:
-        result = subprocess.run(
-            [python, "-c", _PROBE, *VERSIONS], capture_output=True, text=True, check=True
-        )
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     except (OSError, subprocess.CalledProcessError):
         return ["version"]
-    return result.stdout.split()
 
 
 def choose_python() -> tuple[str, list[str]]:
-    """Return the best interpreter and the packages that it still needs."""
-    usable = [(python, lacks(python)) for python in candidates()]
-    usable = [(python, missing) for python, missing in usable if "version" not in missing]
-    if not usable:
-        raise BuildError(
-            f"found no Python {' or '.join(VERSIONS)}. Install one, or name it: make PYTHON=PATH"
-        )
-    python, missing = min(usable, key=lambda choice: bool(choice[1]))
-    return python, [f"python3-{part}" for part in missing]
+    """Return the best interpreter and what it lacks."""
+    choices = [(python, lacks(python)) for python in candidates()]
+    choices = [(python, missing) for python, missing in choices if "version" not in missing]
+    if not choices:
+        raise BuildError("found no Python 3.11 or later. Install one, or name it: make PYTHON=PATH")
+    return min(choices, key=lambda choice: ("snapshot" in choice[1], bool(choice[1])))
 
 
-def missing_tools() -> dict[str, str]:
+def missing_tools(*, static: bool) -> dict[str, str]:
     """Return each missing program or library with the Debian package that has it."""
-    if not shutil.which(compiler()[0]):
-        return {"a C compiler": "gcc", **(ARCHIVES if sys.platform == "linux" else {})}
-    if sys.platform != "linux":
-        return {}
-    missing = {name: package for name, package in PROGRAMS.items() if not shutil.which(name)}
-    for name, package in ARCHIVES.items():
+    has_compiler = bool(shutil.which(compiler()[0]))
+    missing = {} if has_compiler else {"a C compiler": "gcc"}
+    for name, package in ARCHIVES.items() if static else ():
         # The compiler prints the bare name when it has no such file.
-        if not Path(run(*compiler(), f"-print-file-name={name}").strip()).is_absolute():
+        if not has_compiler or not run(*compiler(), f"-print-file-name={name}").startswith("/"):
             missing[name] = package
+    if sys.platform == "linux" and not shutil.which("patchelf"):
+        missing["patchelf"] = "patchelf"
     return missing
 
 
 def main() -> None:
     """Make dist/env match the lock file, or say what to install first."""
-    python, packages = choose_python()
-    missing = {**{package: package for package in packages}, **missing_tools()}
+    python, lacking = choose_python()
+    missing = {f"python3-{it}": f"python3-{it}" for it in lacking if it != "snapshot"}
+    missing.update(
+        missing_tools(static="snapshot" not in lacking and not os.environ.get("PORTABLE"))
+    )
     if missing:
         raise BuildError(
             f"this machine lacks {', '.join(missing)}. On Debian or Ubuntu, run:\n"
             f"  sudo apt-get install {' '.join(missing.values())}"
         )
     inside = ENVIRONMENT / "bin" / "python"
-    if not (ENVIRONMENT / "bin" / "pip").exists() or lacks(str(inside)):
+    if not (ENVIRONMENT / "bin" / "pip").exists() or "version" in lacks(str(inside)):
         print(f"Setting up dist/env with {python}", flush=True)
         run(python, "-m", "venv", "--clear", ENVIRONMENT)
     install = (inside, "-m", "pip", "install", "--no-deps")

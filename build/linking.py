@@ -24,6 +24,7 @@ def link(objects: list[Path], modules: dict[str, Path], folder: Path) -> Path:
         *compiler(),
         "-static",
         "-no-pie",
+        "-fno-lto",
         "-Wl,--gc-sections,--build-id=none,-z,norelro,-z,noexecstack",
         f"-Wl,-Map,{output}.map",
         f"-Wl,-T,{RUNTIME / 'layout.ld'}",

@@ -5,10 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 
 from build import compilation, linking, snapshot, staging
-from build.common import BuildError, publish, run
+from build.common import publish, run
 from build.executable import Executable
 
-SIZE_LIMIT = 25_000_000
 # Small code is quick code here: most of it runs once, and each page of it has to be mapped first.
 _C_FLAGS = "-Os -fno-pie -ffunction-sections -fno-asynchronous-unwind-tables"
 
@@ -31,6 +30,4 @@ def assemble(work: Path) -> bytes:
     finished = executable.finish(memory, symbols=False)
     publish(finished, work / "tenterhook")
     run(work / "tenterhook", "--version")
-    if len(finished) > SIZE_LIMIT:
-        raise BuildError(f"the executable has {len(finished):,} bytes; the limit is {SIZE_LIMIT:,}")
     return finished

@@ -122,5 +122,3 @@ void heap_begin_recording(void) {
 }
 
 void heap_save(void) { save_range(heap_start, heap_start + used); }
-
-void heap_resume(void) {}

@@ -15,7 +15,8 @@ SECTIONS {
   .packed_unicode 0x2c00000 : {
     unicode_start = .;
     *libpython*.a:unicodedata.o(.rodata)
-    BYTE(0)
+    /* Room for zlib's header, where Python has that module as an extension instead. */
+    QUAD(0) QUAD(0)
     unicode_end = .;
   }
   .packed_openssl 0x3000000 : {

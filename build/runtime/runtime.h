@@ -15,7 +15,6 @@ void save_range(const void *start, const void *end);
 
 void heap_begin_recording(void);
 void heap_save(void);
-void heap_resume(void);
 
 bool unpack_openssl(void);
 

@@ -69,6 +69,8 @@ static void save(void) {
     resume = module_attribute("__main__", "resume");
     environment = module_attribute("posix", "environ");
     interrupt_handler = PyOS_getsig(SIGINT);
+    /* Replacing an entry would write to the page of its old name. */
+    PyType_ClearCache();
     thread_save();
     heap_save();
     save_range(saved_start, saved_end);
@@ -140,7 +142,6 @@ void __wrap_Py_Exit(int status) {
 
 int __wrap_main(int argc, char **argv) {
     if (!resume) return record();
-    heap_resume();
     thread_resume();
     resume_signals();
     resume_environment();

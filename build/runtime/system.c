@@ -1,11 +1,11 @@
 /* Keeps the build machine's paths and settings out of a file that runs on any Linux. */
 
 #include "runtime.h"
-#include <locale.h>
+#include <sys/stat.h>
 
 /* Nuitka derives every __file__ and __path__ from its own path. Nothing can exist under this one,
    so no import will ever be looked for on the user's disk. */
-static const char NOWHERE[] = "/dev/null/tenterhook";
+static const char NOWHERE[] = "/proc/none/tenterhook";
 
 ssize_t __real_readlink(const char *path, char *buffer, size_t size);
 ssize_t __wrap_readlink(const char *path, char *buffer, size_t size) {
@@ -16,6 +16,14 @@ ssize_t __wrap_readlink(const char *path, char *buffer, size_t size) {
 char *__real_realpath(const char *path, char *buffer);
 char *__wrap_realpath(const char *path, char *buffer) {
     return recording && buffer ? strcpy(buffer, path) : __real_realpath(path, buffer);
+}
+
+/* Python 3.14 remembers what it learns about the standard streams. */
+int __real__Py_fstat_noraise(int descriptor, struct stat *status);
+int __wrap__Py_fstat_noraise(int descriptor, struct stat *status) {
+    if (!recording || descriptor > 2) return __real__Py_fstat_noraise(descriptor, status);
+    *status = (struct stat){.st_mode = S_IFIFO, .st_blksize = 4096};
+    return 0;
 }
 
 /* Text is always UTF-8, and the machine's locale files may not suit this C library. */

@@ -3,15 +3,16 @@
 
 #define Py_BUILD_CORE
 #include "runtime.h"
+#include <internal/pycore_ceval.h>
 #include <internal/pycore_pystate.h>
 #include <internal/pycore_runtime.h>
 
 #if PY_MINOR_VERSION == 11
 #define STATE_KEY (&_PyRuntime.gilstate.autoTSSkey)
-#elif PY_MINOR_VERSION == 12 || PY_MINOR_VERSION == 13
+#elif PY_MINOR_VERSION <= 14
 #define STATE_KEY (&_PyRuntime.autoTSSkey)
 #else
-#error "The snapshot knows the insides of Python 3.11 to 3.13 only."
+#error "The snapshot knows the insides of Python 3.11 to 3.14 only."
 #endif
 
 static SAVED PyThreadState *thread;
@@ -31,6 +32,11 @@ void thread_save(void) {
     thread->native_thread_id = 0;
     /* Frames that have returned still hold addresses on the C stack. */
     memset(thread->datastack_top, 0, (char *)thread->datastack_limit - (char *)thread->datastack_top);
+#if PY_MINOR_VERSION >= 14
+    _PyThreadStateImpl *whole = (_PyThreadStateImpl *)thread;
+    whole->c_stack_top = whole->c_stack_soft_limit = whole->c_stack_hard_limit = 0;
+    whole->c_stack_init_base = whole->c_stack_init_top = 0;
+#endif
     /* The keys belong to the C library, which is not recorded. */
     PyThread_tss_delete(STATE_KEY);
 #if PY_MINOR_VERSION >= 12
@@ -45,5 +51,8 @@ void thread_resume(void) {
 #if PY_MINOR_VERSION >= 12
     if (PyThread_tss_create(&_PyRuntime.trashTSSkey)) fail("no thread key");
     _Py_tss_tstate = thread;
+#endif
+#if PY_MINOR_VERSION >= 14
+    _Py_InitializeRecursionLimits(thread);
 #endif
 }

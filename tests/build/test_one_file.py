@@ -46,6 +46,10 @@ def test_it_asks_for_no_loader_and_no_library():
     assert not kinds & {"PT_INTERP", "PT_DYNAMIC"}
 
 
+def test_it_is_at_most_25_mb():
+    assert BINARY.stat().st_size <= 25_000_000
+
+
 def test_no_memory_is_both_writable_and_executable():
     with BINARY.open("rb") as file:
         assert all(segment["p_flags"] & 3 != 3 for segment in ELFFile(file).iter_segments())
