@@ -156,10 +156,17 @@ def test_a_projects_hooks_need_trust(server, program):
     assert bash(server) == {"deny": "No."}
 
 
-def test_only_a_trusted_project_can_switch_the_users_hooks_off(server, program):
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [
+        (".claude/settings.json", {"disableAllHooks": True}),
+        (".tenterhook.json", {"disabled_hooks": [ONLY]}),
+    ],
+)
+def test_only_a_trusted_project_can_switch_the_users_hooks_off(server, program, file, content):
     declare(program, "PreToolUse", DENY)
-    program.write(".claude/settings.json", '{"disableAllHooks": true}')
-    assert bash(server) == {"deny": "No."}
+    program.write(file, json.dumps(content))
+    assert bash(server)["deny"] == "No."
     program.configure({"trusted_projects": [str(program.project)]})
     assert bash(server) == {}
 

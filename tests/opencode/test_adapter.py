@@ -209,3 +209,7 @@ def test_an_edit_is_foreseen_despite_white_space(tmp_path, old):
     arguments = {"filePath": str(tmp_path / "a"), "oldString": old, "newString": "  x = 2"}
     call = tools.tool_call(events.BEFORE_TOOL, {"tool": "edit", "args": arguments}, SESSION, HOST)
     assert changes.planned(*tools.changes(call, {}))[1] == "if y:\n  x = 2\n"
+
+
+def test_a_path_that_no_file_could_have_is_dropped():
+    assert [tools.absolute(path, "/p") for path in ("a\0b", "a/" * 5000, "../a")] == ["", "", "/a"]

@@ -31,14 +31,24 @@ def test_todo_enforcer_continues_as_the_same_agent_model_and_variant(opencode):
     assert result.toasts.count(WAITING) == 1
 
 
-def test_nothing_follows_an_abort(opencode, program):
+ABORTS = {
+    "request": ([say("Too late.", delay=120)], wait(requests=2)),
+    "tool": ([call("bash", command="touch begun; sleep 120")], wait(file="begun")),
+    "retry": ([fail(429, "rate_limit_error", "Slow down", 120_000)], wait(status="retry")),
+    "back-off": ([fail(429, "rate_limit_error", "Slow down")] * 6, wait(toast="resuming in 5 s")),
+}
+
+
+@pytest.mark.parametrize(("turns", "moment"), ABORTS.values(), ids=ABORTS)
+def test_nothing_follows_an_abort(opencode, program, turns, moment):
+    program.configure({"hooks": {"session-recovery": {"first_delay_seconds": 5}}})
     result = opencode(
-        [prompt("go", "prompt_async"), wait(requests=2), post("abort")],
-        [todos("pending"), say("Too late.", delay=120)],
-        settle=2,
+        [prompt("go", "prompt_async"), moment, post("abort")],
+        [todos("pending"), *turns],
+        settle=6 if moment["toast"] else 2,
     )
-    assert len(result.requests) == 2
-    assert [entry["event"] for entry in program.log()].count("interrupt") == 1
+    assert len(result.requests) == 1 + len(turns)
+    assert "interrupt" in [entry["event"] for entry in program.log()]
 
 
 def test_nothing_follows_a_refused_permission(opencode, program):

@@ -58,7 +58,7 @@ def test_monitor_warns_and_preemptive_compaction_acts_before_the_host(opencode):
 def test_preemptive_compaction_gives_up_when_it_frees_little(opencode):
     full = {"tokens": 155_000}
     result = opencode(
-        ["one", wait(requests=2, idle=True), "two", wait(toast="freed little"), "three"],
+        ["one", wait(requests=2, status="idle"), "two", wait(toast="freed little"), "three"],
         [DONE | full] * 3,
     )
     assert [it["lane"] for it in result.requests] == ["main", "summary", "main", "main"]

@@ -86,7 +86,7 @@ def start_slow_hook(server):
     program = server.program
     program.write(program.home / ".claude/settings.json", json.dumps({"hooks": hooks}))
     request = server.send("before", tool="read", args={"filePath": "a"})
-    assert server.read() == {"id": request, "slow": True}
+    assert server.read() == {"id": request, "slow": True, "user": ""}
     wait_for((program.project / "ids").exists)
     return request, *map(int, (program.project / "ids").read_text().split())
 
@@ -110,6 +110,7 @@ def test_a_slow_hook_delays_no_other_event(server, program):
 def test_a_back_off_delays_no_other_event_and_a_prompt_cancels_it(server, program):
     program.configure({"hooks": {"session-recovery": {"first_delay_seconds": 200}}})
     request = server.send("idle", error={"name": "APIError", "status": 429})
+    assert "resuming in 200 s" in server.read()["user"]
     assert is_alive(server)
     server.ask("prompt", text="never mind")
     assert "prompt" not in server.receive(request)

@@ -48,9 +48,9 @@ def prompt(text, route="message", **fields):
     return post(route, parts=[{"type": "text", "text": text}], **fields)
 
 
-def wait(*, requests=0, toast="", idle=False, reply=""):
-    """Wait for that many requests, a toast and idleness, or to `reply` to a permission request."""
-    return {"requests": requests, "toast": toast, "idle": idle, "reply": reply}
+def wait(*, requests=0, toast="", status="", file=".", reply=""):
+    """Wait for that many requests, a toast, a status and a file, or to `reply` to a permission."""
+    return {"requests": requests, "toast": toast, "status": status, "file": file, "reply": reply}
 
 
 @dataclass
@@ -207,7 +207,8 @@ class _Client:
                 lambda: (
                     len(self.model.requests) >= step["requests"]
                     and step["toast"] in "\n".join(self.result["toasts"])
-                    and (not step["idle"] or self.is_idle())
+                    and step["status"] in (json.dumps(self.api("/session/status") or "idle"))
+                    and Path(self.spec["project"], step["file"]).exists()
                 )
             )
 

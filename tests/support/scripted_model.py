@@ -27,8 +27,8 @@ def think(thought, signature="signed", then=None):
     return {"blocks": [block, *(then["blocks"] if then else [])]}
 
 
-def fail(status, kind, message, **extra):
-    return {"status": status, "error": {"type": kind, "message": message}, **extra}
+def fail(status, kind, message, retry_ms=1):
+    return {"status": status, "error": {"type": kind, "message": message}, "retry_ms": retry_ms}
 
 
 def _block_events(block, call_id):
@@ -67,7 +67,7 @@ class _Handler(BaseHTTPRequestHandler):
         time.sleep(turn.get("delay", 0))
         if "error" in turn:
             content = json.dumps({"type": "error", "error": turn["error"]})
-            headers = {"content-type": "application/json", "retry-after-ms": "1"}
+            headers = {"content-type": "application/json", "retry-after-ms": turn["retry_ms"]}
         else:
             content = "".join(
                 f"event: {name}\ndata: {json.dumps({'type': name, **fields})}\n\n"

@@ -11,6 +11,7 @@ from tenterhook.core import actions, dispatch, events, housekeeping
 from tenterhook.core.context import Context
 from tenterhook.hosts.opencode import answer, notes, outline, payload, tools
 from tenterhook.hosts.opencode.host import OpenCode
+from tenterhook.hosts.opencode.workers import HandedOver
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -38,6 +39,7 @@ class Call:
         self._host = OpenCode(settings, get_object(request, "session"))
         self._session = payload.session(self._host)
         self._answer: JsonObject = {}
+        self._shared: Context | None = None
 
     def answer(self) -> JsonObject:
         """Return what the plugin should do; nothing for a type of request that is not known."""
@@ -46,7 +48,11 @@ class Call:
         return self._answer
 
     def _context(self, session: events.Session) -> Context:
-        return Context(self._host, session, self._registry, self._deadline)
+        """Return a context with no actions yet. The events of a request share one."""
+        if self._shared is None or self._shared.session is not session:
+            self._shared = Context(self._host, session, self._registry, self._deadline)
+        self._shared.actions = []
+        return self._shared
 
     def _run(self, *happened: events.Event) -> dispatch.Outcome:
         outcome = dispatch.dispatch(list(happened), self._context(happened[0].session))
@@ -129,7 +135,13 @@ class Call:
 
     def _wait(self, resume: actions.Resume) -> bool:
         if resume.delay > 0:
-            self._deadline.hand_over()
+            # The news of a wait must not itself wait.
+            notice = self._answer.pop("user", "")
+            try:
+                self._deadline.hand_over()
+            except HandedOver as handed_over:
+                handed_over.notice = notice
+                raise
         until = time.monotonic() + resume.delay
         while resume.still_wanted():
             left = until - time.monotonic()

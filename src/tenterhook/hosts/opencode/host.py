@@ -66,7 +66,7 @@ class OpenCode(host.Host):
     def project_folder(self) -> str:
         """Return the folder in which the host was started."""
         folder = get_text(self.settings, "directory")
-        return paths.normalize(folder) if folder.startswith("/") else ""
+        return paths.normalize(folder) if folder[:1] == "/" and paths.is_possible(folder) else ""
 
     def todos(self, session: events.Session) -> list[events.Todo] | None:
         """Return the session's todo list."""

@@ -72,8 +72,8 @@ class Server:
             return
         try:
             answer = self._answer(request)
-        except workers.HandedOver:
-            answer = {"slow": True}
+        except workers.HandedOver as handed_over:
+            answer = {"slow": True, "user": handed_over.notice}
         except Exception as error:
             answer = _trouble(f"{type(error).__name__}. Run `tenterhook doctor`")
         written = _encode(request.get("id"), answer)

@@ -37,8 +37,8 @@ _REJECTIONS = (
 
 
 def absolute(path: str, folder: str) -> str:
-    """Return a path from a tool's arguments in full; an empty one stays empty."""
-    return path and paths.normalize(paths.join(folder, path))
+    """Return a path from a tool's arguments in full, or nothing if no file could have it."""
+    return paths.normalize(paths.join(folder, path)) if path and paths.is_possible(path) else ""
 
 
 def tool_call(
@@ -127,6 +127,8 @@ def changes(call: events.ToolCall, carried: JsonObject) -> tuple[events.FileChan
         found = []
         for section in edits.parse_patch(get_text(arguments, "patchText")):
             source = absolute(section.path, call.session.cwd)
+            if not source:
+                continue
             target = absolute(section.moved_to, call.session.cwd) or source
             now_at = target if call.kind == events.AFTER_TOOL else source
             found.append(change := edits.patch_change(section, now_at, original(source)))

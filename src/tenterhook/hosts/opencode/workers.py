@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 class HandedOver(BaseException):
     """A worker has taken the event. It is no Exception, so that it passes through the hooks."""
 
+    notice = ""  # For the user, at once.
+
 
 class Worker:
     """A forked copy of the server, busy with one event."""

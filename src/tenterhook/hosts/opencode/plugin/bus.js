@@ -21,9 +21,10 @@ export function busHandlers(sessions) {
       // After an error the host idles twice, the first time before it has closed the message.
       if (session.last && !session.last.time.completed) return;
       if (!session.working) {
-        // Either an abort between turns, or the end of a summary.
-        if (!session.last?.summary) session.epoch++;
-        return;
+        // This is an abort between turns, which matters while a continuation is being prepared.
+        if (session.deciding === 0) return;
+        session.epoch++;
+        return sessions.ask(session, "idle", { error: { name: "MessageAbortedError" } });
       }
       session.working = false;
       if (session.root === session) return sessions.finishTurn(session);

@@ -133,6 +133,7 @@ export class Connection {
     const waiting = this.#waiting.get(answer.id);
     if (waiting && answer.slow) {
       waiting.seconds = SETTINGS.slowSeconds + SILENT_SECONDS;
+      if (answer.user) this.warn(answer.user);
     } else if (waiting) {
       this.#waiting.delete(answer.id);
       waiting.resolve(answer);

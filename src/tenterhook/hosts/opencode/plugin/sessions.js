@@ -29,6 +29,8 @@ export class Session {
   tokens = 0;
   /** Goes up whenever a continuation that is being prepared must be dropped. */
   epoch = 0;
+  /** How many ends of a turn are waiting for the server's answer. */
+  deciding = 0;
   started = false;
   working = false;
   continued = false;
@@ -193,6 +195,19 @@ export class Sessions {
 
   /** Report the end of a turn, and go on if asked to. @param {Session} session */
   async finishTurn(session) {
+    const { epoch } = session;
+    session.deciding++;
+    const answer = await this.#reportTurn(session).finally(() => session.deciding--);
+    const wanted = () => session.epoch === epoch && session.root === session;
+    if (answer.compact && wanted()) {
+      const { data: done } = await this.compact(session, answer.compact.resume && !answer.prompt);
+      if (!done || session.last?.error) return;
+    }
+    if (answer.prompt && wanted()) await this.prompt(session, answer.prompt);
+  }
+
+  /** @param {Session} session @returns {Promise<Answer>} */
+  async #reportTurn(session) {
     const { id, epoch, continued, refused } = session;
     const [{ data }] = await Promise.all([
       this.client.session.messages({ path: { id }, query: { limit: 1 } }),
@@ -200,9 +215,9 @@ export class Sessions {
     ]);
     /** @type {import("./history.js").Message} */
     const { info, parts } = data[0];
-    if (session.epoch !== epoch || info.role !== "assistant") return;
+    if (session.epoch !== epoch || info.role !== "assistant") return {};
     const { message, statusCode, responseHeaders } = info.error?.data ?? {};
-    const answer = await this.ask(session, "idle", {
+    return this.ask(session, "idle", {
       reply: textOf(parts),
       finish: info.finish,
       summary: info.summary,
@@ -220,12 +235,6 @@ export class Sessions {
         .filter((it) => it.root === session && it !== session && it.working)
         .map((it) => ({ id: it.id, title: it.title })),
     });
-    const wanted = () => session.epoch === epoch && session.root === session;
-    if (answer.compact && wanted()) {
-      const { data: done } = await this.compact(session, answer.compact.resume && !answer.prompt);
-      if (!done || session.last?.error) return;
-    }
-    if (answer.prompt && wanted()) await this.prompt(session, answer.prompt);
   }
 }
 
