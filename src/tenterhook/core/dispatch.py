@@ -96,6 +96,10 @@ def dispatch(happened: list[events.Event], context: Context) -> Outcome:
 
 def _prepare(event: events.Event, context: Context) -> None:
     """Do what the engine itself must before the hooks see an event."""
+    if event.scheduled:
+        from tenterhook.core import scheduled
+
+        scheduled.note(event, context)
     if isinstance(event, events.SessionStart):
         from tenterhook.core import housekeeping
 
@@ -105,7 +109,3 @@ def _prepare(event: events.Event, context: Context) -> None:
 
         scheduled.check(event, context)
         context.actions += faults.untold(context)
-    elif event.scheduled or event.kind == events.STOP:
-        from tenterhook.core import scheduled
-
-        scheduled.note(event, context)

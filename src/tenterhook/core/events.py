@@ -58,7 +58,7 @@ class Event(Record):
 
     kind: str
     session: Session
-    scheduled: tuple[str, ...] = ()  # Prompts that the agent has had the host send later.
+    scheduled: tuple[str, ...] = ()  # Prompts that the host will send later, as if typed.
 
 
 class SessionStart(Event):

@@ -17,38 +17,40 @@ _COMPARED = 200  # The host may list only the start of a long prompt.
 
 
 class Scheduled(State):
-    """Fingerprints of the prompts that were waiting at the last stop, or were scheduled since."""
+    """Fingerprints of all that has been scheduled in a session.
+
+    None is dropped: the host stops listing a prompt while it still waits behind another one.
+    """
 
     topic = "scheduled"
     prompts = TextList([])
 
 
 def note(event: events.Event, context: Context) -> None:
-    """Record what an event says is scheduled. A stop has the whole list; a step adds to it."""
-    known = context.state(Scheduled)
-    if not event.scheduled and not (event.kind == events.STOP and known.prompts):
-        return
+    """Record what an event says is scheduled."""
+    known, prompts = context.state(Scheduled), list(map(_fingerprint, event.scheduled))
     try:
-        with known:
-            kept = [] if event.kind == events.STOP else known.prompts
-            known.prompts = list(dict.fromkeys([*kept, *map(_fingerprint, event.scheduled)]))
+        if not set(prompts).issubset(known.prompts):
+            with known:
+                known.prompts = list(dict.fromkeys(known.prompts + prompts))
     except StateError:
         pass  # Then nothing that such a prompt asks for can be saved either.
 
 
 def check(event: events.Prompt, context: Context) -> None:
-    """Take the user's authority from a prompt that the agent has scheduled."""
+    """Take the user's authority from a prompt that has been scheduled."""
     known = context.state(Scheduled).prompts
-    # Or scheduling the commands that halt it would let the agent disarm them.
-    halts = event.command in (holds.STOP_COMMAND, holds.CANCEL_COMMAND)
-    if not known or halts or not event.from_user or _fingerprint(event.text) not in known:
+    if not known or not event.from_user or _fingerprint(event.text) not in known:
+        return
+    # Or scheduling the words that halt it would let the agent disarm them.
+    if holds.halts(event):
         return
     if event.command:
         notice = (
-            f"tenterhook: the agent scheduled /{text.one_line(event.command, 60)}, so it grants "
-            "nothing and starts no ralph loop. If you typed it, have that schedule deleted first."
+            f"tenterhook: this /{text.one_line(event.command, 60)} was scheduled, so it grants "
+            "nothing and starts no ralph loop. If you typed it, add a second space after its name."
         )
-        context.actions.append(TellUser(text=notice, once=notice))
+        context.actions.append(TellUser(text=notice, once=f"scheduled {event.text}"))
     event.from_user, event.command, event.arguments = False, "", ""
 
 

@@ -75,13 +75,18 @@ def note_prompt(event: Prompt, context: Context) -> Actions:
         note_recovery(context)
         return
     holds = context.state(Holds)
-    halted = event.command in (STOP_COMMAND, CANCEL_COMMAND) or _asks_to_wait(event.text)
+    halted = halts(event)
     newest = max(context.state(ShellHalts).stamps().values(), default=0)
     if holds.failed or (holds.halted, holds.overruled) != (halted, newest):
         with holds:
             holds.halted, holds.failed, holds.overruled = halted, False, newest
     if event.command == STOP_COMMAND:
         yield TellUser(text="tenterhook: nothing will continue the agent until your next prompt.")
+
+
+def halts(event: Prompt) -> bool:
+    """Tell whether a prompt asks for continuation to stop."""
+    return event.command in (STOP_COMMAND, CANCEL_COMMAND) or _asks_to_wait(event.text)
 
 
 def _asks_to_wait(prompt: str) -> bool:

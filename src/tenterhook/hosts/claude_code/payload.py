@@ -41,7 +41,14 @@ TOOLS = {
     "Task": events.TASK,
     "TodoWrite": events.TODO,
 }
-_SCHEDULERS = ("CronCreate", "ScheduleWakeup")
+# After these the host may be idle, which is when it sends a prompt that was scheduled.
+_BETWEEN_TURNS = (
+    events.SESSION_START,
+    events.PROMPT,
+    events.STOP,
+    events.INTERRUPT,
+    events.API_FAILURE,
+)
 _ATTENTION = {
     "permission_prompt": "permission",
     "elicitation_dialog": "question",
@@ -70,9 +77,19 @@ def to_events(name: str, payload: JsonObject) -> list[events.Event]:
     session = _session(payload)
     if kind in (events.BEFORE_TOOL, events.AFTER_TOOL, events.TOOL_FAILED):
         return [_tool_call(kind, session, payload)]
+    from tenterhook.hosts.claude_code import schedule
+
+    happened = _other_events(kind, session, payload)
     if kind == events.STEP:
-        step = events.Event(kind=kind, session=session, scheduled=_scheduled_in_batch(payload))
-        return [step, *_rejected_edits(session, payload)]
+        happened[0].scheduled = schedule.in_batch(payload)
+    elif kind in _BETWEEN_TURNS:
+        happened[0].scheduled = schedule.waiting(payload, session.cwd)
+    return happened
+
+
+def _other_events(kind: str, session: events.Session, payload: JsonObject) -> list[events.Event]:
+    if kind == events.STEP:
+        return [events.Event(kind=kind, session=session), *_rejected_edits(session, payload)]
     if kind == events.SESSION_START:
         source = get_text(payload, "source") or "startup"
         start = events.SessionStart(kind=kind, session=session, source=source)
@@ -110,7 +127,6 @@ def _plain_event(kind: str, session: events.Session, payload: JsonObject) -> eve
             reply=reply,
             continued=payload.get("stop_hook_active") is True,
             running=_running(payload),
-            scheduled=tuple(get_text(it, "prompt") for it in get_objects(payload, "session_crons")),
         )
     if kind == events.API_FAILURE:
         message = f"{reply}\n{get_text(payload, 'error_details')}".strip()
@@ -153,15 +169,6 @@ def _running(payload: JsonObject) -> tuple[events.BackgroundTask, ...]:
         )
         for task in get_objects(payload, "background_tasks")
         if get_text(task, "status") in ("running", "pending", "")
-    )
-
-
-def _scheduled_in_batch(payload: JsonObject) -> tuple[str, ...]:
-    """A turn that is interrupted or fails has no Stop to list what it has scheduled."""
-    return tuple(
-        get_text(get_object(call, "tool_input"), "prompt")
-        for call in get_objects(payload, "tool_calls")
-        if call.get("tool_name") in _SCHEDULERS
     )
 
 
