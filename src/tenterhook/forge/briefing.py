@@ -24,22 +24,22 @@ def prepare(databases: Databases, now: float, *, create: bool) -> tuple[str, lis
         time.strftime("[math-forge] Session briefing (%Y-%m-%dT%H:%M:%SZ)\n", time.gmtime(now))
     ]
     actions: list[str] = []
-    problems: list[str] = []
+    problems: list[OSError] = []
     try:
         lines += _jobs(databases.tracking, now, actions)
     except OSError as error:
         lines.append(f"QUEUE: unknown, because {_cause('tracking.db', error)}")
-        problems.append(str(error))
+        problems.append(error)
     try:
         lines.append(_findings(databases, create, actions))
     except OSError as error:
         lines.append(f"KB: unknown, because {_cause('knowledge.db', error)}")
-        problems.append(str(error))
-    if problems:
+        problems.append(error)
+    if any(not isinstance(it, PermissionError) for it in problems):
         actions.insert(0, "Try the unreadable database with `mk stats`; tell the user if it fails.")
     numbered = enumerate(actions or ["Check what is already known with `mk search <query>`."], 1)
     lines += ["\nACTION ITEMS:", *(f"{number}. {action}" for number, action in numbered)]
-    return "\n".join([*lines, "", _FOOTER]), problems
+    return "\n".join([*lines, "", _FOOTER]), list(map(str, problems))
 
 
 def _jobs(tracking: Location, now: float, actions: list[str]) -> list[str]:

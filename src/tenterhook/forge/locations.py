@@ -8,6 +8,7 @@ from tenterhook.base import files, paths, system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Protocol
 
     class Settings(Protocol):
@@ -33,11 +34,17 @@ _DEPENDENCY_FOLDERS = ("/.lake/", "/lake-packages/")
 class Location:
     """Where one file is or would be."""
 
-    __slots__ = ("path", "_confined_to")
+    __slots__ = ("path", "_confined_to", "_withheld")
 
     def __init__(self, path: str, project: str, trusted: bool) -> None:
         self.path = paths.normalize(paths.join(project, system.expand_home(path)))
         self._confined_to = project if not trusted and paths.is_inside(self.path, project) else ""
+        self._withheld = False
+
+    def obey(self, may_read: Callable[[str, str], bool], project: str) -> None:
+        """Withhold a project's file if the host's rules keep the agent from reading it."""
+        is_projects = paths.is_inside(self.path, project) and self.exists()
+        self._withheld = is_projects and not may_read(self.path, project)
 
     def exists(self) -> bool:
         """Tell whether anything is there."""
@@ -49,7 +56,9 @@ class Location:
         return bool(root) and not paths.is_inside(paths.resolve(self.path), paths.resolve(root))
 
     def checked(self) -> str:
-        """Return the path for opening, or raise PermissionError if it escapes."""
+        """Return the path for opening, or raise PermissionError if it may not be."""
+        if self._withheld:
+            raise PermissionError(f"the host's rules do not let the agent read {self.path}")
         if self.escapes():
             raise PermissionError(
                 f"{self.path} links to a place outside the project"
