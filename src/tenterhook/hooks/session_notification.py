@@ -14,7 +14,7 @@ from __future__ import annotations
 from tenterhook.core import notices
 from tenterhook.core.continuation import holds
 from tenterhook.core.fields import Boolean, Text
-from tenterhook.core.state import State
+from tenterhook.core.state import State, StateError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -83,6 +83,9 @@ def on_api_failure(event: ApiFailure, options: Options, context: Context) -> Act
 
 def _settle(settled: bool, context: Context) -> None:
     waiting = context.state(Waiting)
-    if waiting.settled != settled:
-        with waiting:
-            waiting.settled = settled
+    try:
+        if waiting.settled != settled:
+            with waiting:
+                waiting.settled = settled
+    except StateError:
+        pass  # At worst the user is called twice.
