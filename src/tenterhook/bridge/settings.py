@@ -98,7 +98,7 @@ def matches(matcher: str, subject: str) -> bool:
 
     try:
         return re.search(matcher, subject) is not None
-    except re.error:
+    except (re.error, OverflowError, RecursionError, ValueError):
         return False
 
 

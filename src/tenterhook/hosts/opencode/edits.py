@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from tenterhook.base.record import Record
@@ -94,20 +95,21 @@ def _updated(original: str, chunks: list[Chunk]) -> str | None:
     lines = original.removesuffix("\n").split("\n") if original else []
     result: list[str] = []
     appended: list[str] = []
+    finder = _Finder(lines, _VIEWS)
     copied = start = 0
     for chunk in chunks:
         if chunk.after:
-            start = _find(lines, [chunk.after], start, _VIEWS) + 1
+            start = finder.find([chunk.after], start) + 1
             if not start:
                 return None
         old, new = chunk.old, chunk.new
         if not old:
             appended += new
             continue
-        at = _find(lines, old, start, _VIEWS)
+        at = finder.find(old, start)
         if at < 0 and len(old) > 1 and not old[-1]:
             old, new = old[:-1], new[:-1] if new[-1:] == [""] else new
-            at = _find(lines, old, start, _VIEWS)
+            at = finder.find(old, start)
         if at < 0:
             return None
         result += lines[copied:at] + new
@@ -115,16 +117,32 @@ def _updated(original: str, chunks: list[Chunk]) -> str | None:
     return "\n".join(result + lines[copied:] + appended).removesuffix("\n") + "\n"
 
 
-def _find(
-    lines: list[str], wanted: list[str], start: int, views: tuple[Callable[[str], str], ...]
-) -> int:
-    """Return the index of the first run of lines that some view finds equal, or -1."""
-    for view in views:
-        text = "\n".join(["", *map(view, lines[start:]), ""])
-        at = text.find("\n".join(["", *map(view, wanted), ""]))
-        if at >= 0:
-            return start + text.count("\n", 0, at)
-    return -1
+class _Finder:
+    """Looks for runs of lines in one file, which each view goes over only once."""
+
+    def __init__(self, lines: list[str], views: tuple[Callable[[str], str], ...]) -> None:
+        self._lines = lines
+        self._views = views
+        self._seen: list[tuple[str, list[int], dict[str, int]]] = []
+
+    def find(self, wanted: list[str], start: int) -> int:
+        """Return the index of the first run of lines that some view finds equal, or -1."""
+        for number, view in enumerate(self._views):
+            if number == len(self._seen):
+                self._seen.append(_indexed(list(map(view, self._lines))))
+            text, offsets, last_places = self._seen[number]
+            run = list(map(view, wanted))
+            if all(last_places.get(line, -1) >= start for line in run):
+                at = text.find("\n".join(["", *run, ""]), offsets[start])
+                if at >= 0:
+                    return start + text.count("\n", offsets[start], at)
+        return -1
+
+
+def _indexed(lines: list[str]) -> tuple[str, list[int], dict[str, int]]:
+    """Return lines as one text, the offset of the break before each, and where each last stands."""
+    offsets = [0, *accumulate(len(line) + 1 for line in lines)]
+    return "\n".join(["", *lines, ""]), offsets, {line: at for at, line in enumerate(lines)}
 
 
 def as_in_file(old: str, original: str) -> str:
@@ -135,7 +153,7 @@ def as_in_file(old: str, original: str) -> str:
     if old in text:
         return old
     lines, wanted = text.split("\n"), old.removesuffix("\n").split("\n")
-    at = _find(lines, wanted, 0, (str.strip, lambda line: " ".join(line.split())))
+    at = _Finder(lines, (str.strip, lambda line: " ".join(line.split()))).find(wanted, 0)
     if at >= 0:
         return "\n".join(lines[at : at + len(wanted)])
     return old.strip() if old.strip() in text else old
