@@ -44,11 +44,13 @@ def matches(glob: str, relative_path: str) -> bool:
         return False
     if glob == relative_path:
         return True
-    negated = False
-    while glob.startswith("!") and not glob.startswith("!("):
-        glob, negated = glob[1:], not negated
-    while glob.startswith("./"):
-        glob = glob[2:]
+    start = 0
+    while glob.startswith("!", start) and not glob.startswith("!(", start):
+        start += 1
+    negated = start % 2 == 1
+    while glob.startswith("./", start):
+        start += 2
+    glob = glob[start:]
     if (settled := _by_its_ends(glob, relative_path)) is not None:
         return settled != negated
     starts = _Path(relative_path).run(_Reader(glob).read(), 1)
@@ -98,6 +100,8 @@ class _Reader:
         self.glob = glob
         self.groups = [_Group("", 0)]
         self.last_bracket = glob.rfind("]")
+        self.last_mark = max(map(glob.rfind, "./\\"))
+        self.closers_from = len(glob.rstrip(")"))
 
     @property
     def steps(self) -> list[Step]:
@@ -201,12 +205,12 @@ class _Reader:
     def _parentheses(self, group: _Group, end: int) -> list[Step]:
         either: Step = (_EITHER, group.choices)
         if group.opener == "!(":
-            inner, rest = self.glob[group.start : end], self.glob[end + 1 :]
+            inner, after = self.glob[group.start : end], end + 1
             if "/" in inner:
                 return [(_UNLESS, [either], True), (_ANYTHING,)]
-            is_extension = rest[:1] == "." and not any(it in rest[1:] for it in "./\\")
-            extension = _Reader(rest).read() if "*" in inner and is_extension else []
-            return [(_UNLESS, [either, *extension], not rest.strip(")")), (_STAR,)]
+            is_extension = after == self.last_mark and self.glob[after] == "."
+            extension = _Reader(self.glob[after:]).read() if "*" in inner and is_extension else []
+            return [(_UNLESS, [either, *extension], after >= self.closers_from), (_STAR,)]
         step = (_REPEAT, [either]) if group.opener in ("+(", "*(") else either
         return [(_EITHER, [[], [step]]) if group.opener in ("?(", "*(") else step]
 

@@ -78,7 +78,7 @@ _STATEMENT = Pattern(
     r"|[a-z_][\w.]{4,}+ [-+]?= [\w.]++(?: [-+*/] [\w.]++)++$"
     r"|(?:return|throw|use|import|break|continue)\b[^;]{0,80};$"
     r"|import [\w.]++(?: as \w++)?$|from [\w.]++ import [\w, *]++$|import .{1,200} from ['\"]"
-    r"|#include ?[<\"]|(?:def|class) \w++(?:\(.*\).*)?:$"
+    r"|#include ?[<\"]|(?:def|class) \w++(?:\([^)]*+\).*)?:$"
     r"|(?:if|for|while|switch|function|func|fn|pub fn)\b.*\{$"
 )
 _CODE_SHAPED = Pattern(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tenterhook.base.patterns import Pattern
 
 _MOST_WORDS = 9
-_WORD = Pattern(r"[A-Z]++(?![a-z])|[A-Z]?[a-z]++|\d++|[^\x00-\x7f]++")
+_WORD = Pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]++|\d++|[^\x00-\x7f]++")
 _FILLER = frozenset(
     "a an the to of by for in on from with into and its it this is are each all every over through"  # noqa: SIM905
     " new one value variable function method instance object module library".split()

@@ -33,6 +33,7 @@ def review(before: str | None, after: str, syntax: str, *, strict: bool = False)
     old_lines = {line.strip() for comment in earlier for line in comment.lines}
     kept_lines = {line.strip() for comment in present for line in comment.lines}
     gone = [it for it in earlier if any(line.strip() not in kept_lines for line in it.lines)]
+    compared = [(it.code, _words(it.lines[:20])) for it in gone[:_MOST_COMPARED]]
     findings = []
     for comment in present:
         fresh = _fresh_part(comment, old_lines)
@@ -44,7 +45,7 @@ def review(before: str | None, after: str, syntax: str, *, strict: bool = False)
         if strict and not fault and not judge.is_directive(fresh):
             fault = NEW
         if fault == judge.OMISSION or (
-            fault and before is not None and not _rewords(comment, fault, gone)
+            fault and before is not None and not _rewords(comment, fault, compared)
         ):
             text = " ".join(" ".join(fresh.lines).split())
             findings.append(Finding(line=fresh.line, text=text, fault=fault))
@@ -78,12 +79,15 @@ def _fresh_part(comment: Comment, old_lines: set[str]) -> Comment | None:
     return Comment(first, lines, is_doc=comment.is_doc, trailing=comment.trailing)
 
 
-def _rewords(comment: Comment, fault: str, gone: list[Comment]) -> bool:
-    words = set(restating.words_of(" ".join(comment.lines)))
-    for old in gone[:_MOST_COMPARED]:
-        if old.code and old.code == comment.code and fault != judge.DEAD_CODE:
+def _words(lines: list[str]) -> set[str]:
+    return set(restating.words_of(" ".join(lines)))
+
+
+def _rewords(comment: Comment, fault: str, gone: list[tuple[str, set[str]]]) -> bool:
+    words = _words(comment.lines)
+    for old_code, old_words in gone:
+        if old_code and old_code == comment.code and fault != judge.DEAD_CODE:
             return True
-        old_words = set(restating.words_of(" ".join(old.lines[:20])))
         if 2 * len(words & old_words) >= max(len(words), len(old_words), 1):
             return True
     return False

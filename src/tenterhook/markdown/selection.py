@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from tenterhook.markdown.document import Document, Node
     from tenterhook.markdown.misses import Miss
-    from tenterhook.markdown.selectors import Selector
+    from tenterhook.markdown.selectors import Segment, Selector
 
 TRUNCATED = "[truncated]\n"
 
@@ -92,9 +92,19 @@ def _as_title(text: str, documents: list[Document]) -> list[Selector]:
         named = (
             sources.in_namespace(documents, reading.namespace) if reading.namespace else documents
         )
-        if any(titles.with_title(it.find(segment.kind), segment.title) for it in named):
+        if any(_candidates(segment, it, it.whole) for it in named):
             return [reading]
     return []
+
+
+def _candidates(segment: Segment, document: Document, parent: Node) -> list[Node]:
+    # A heading may itself begin with a mark, as "# of requests" does.
+    if segment.marked and (
+        found := titles.with_exact_title(document.find("section", parent), segment.marked)
+    ):
+        return found
+    nodes = document.find(segment.kind, parent)
+    return titles.with_title(nodes, segment.title) if segment.title else nodes
 
 
 def _scope(selector: Selector, documents: list[Document]) -> list[Document]:
@@ -111,9 +121,7 @@ def _apply(selector: Selector, documents: list[Document]) -> tuple[list[Match], 
     scopes = [(document, document.whole) for document in documents]
     missed: list[Miss] = []
     for step, segment in enumerate(selector.segments):
-        groups = [(document, document.find(segment.kind, parent)) for document, parent in scopes]
-        if segment.title:
-            groups = [(it, titles.with_title(nodes, segment.title)) for it, nodes in groups]
+        groups = [(document, _candidates(segment, document, parent)) for document, parent in scopes]
         most = max(len(nodes) for _, nodes in groups)
         absent = tuple(span for span in segment.spans if span.start >= most)
         if absent or not most:

@@ -43,6 +43,7 @@ class Segment(NamedTuple):
     kind: str
     spans: tuple[range, ...] = ()
     title: str = ""
+    marked: str = ""  # The title with the `#` marks that gave the kind, which may be its own.
 
 
 class Selector(NamedTuple):
@@ -125,7 +126,7 @@ def _segment(text: str, start: int) -> tuple[Segment, int]:
 def _titled(text: str, title: str, spans: tuple[range, ...] = ()) -> Segment:
     title = title.strip()
     if marks := _MARKED_TITLE.match(title):
-        return Segment(text, f"h{len(marks[1])}", spans, title[marks.end() :])
+        return Segment(text, f"h{len(marks[1])}", spans, title[marks.end() :], title)
     return Segment(text, "section", spans, title)
 
 

@@ -16,12 +16,16 @@ _MOST_COMPARED = 300
 
 def with_title(sections: list[Node], wanted: str) -> list[Node]:
     """Return the sections that have a title, or else those that have it but for decoration."""
-    wanted = _folded(wanted)
-    titles = [(node, _folded(node.title)) for node in sections]
-    if exact := [node for node, title in titles if title == wanted]:
+    if exact := with_exact_title(sections, wanted):
         return exact
-    wanted = _without_marks(wanted).removeprefix("#")
-    return [node for node, title in titles if wanted and wanted in _other_names(title)]
+    wanted = _without_marks(_folded(wanted)).removeprefix("#")
+    return [node for node in sections if wanted and wanted in _other_names(_folded(node.title))]
+
+
+def with_exact_title(sections: list[Node], wanted: str) -> list[Node]:
+    """Return the sections that have a title, whatever its case and spacing."""
+    wanted = _folded(wanted)
+    return [node for node in sections if _folded(node.title) == wanted]
 
 
 def nearest_titles(sections: list[Node], wanted: str) -> list[str]:

@@ -72,7 +72,7 @@ def fill(template: str, given: str, folder: str) -> str:
     """
     words = ["".join(found.groups("")) for found in _ARGUMENT.finditer(given[:100_000])]
     from_one = not folder or "opencode" in paths.name(paths.parent(folder))
-    numbers = [int(found[2]) for found in _PLACEHOLDER.finditer(template) if found[2]]
+    last = max((int(it[2]) for it in _PLACEHOLDER.finditer(template) if it[2]), default=0)
     filled = []
 
     def value(found: regex.Match[str]) -> str:
@@ -81,9 +81,7 @@ def fill(template: str, given: str, folder: str) -> str:
             chosen = given
         elif from_one and found[2] and position >= 0:
             # There, the last place takes all the arguments that are left.
-            chosen = " ".join(
-                words[position : None if position + 1 == max(numbers) else position + 1]
-            )
+            chosen = " ".join(words[position : None if position + 1 == last else position + 1])
         elif 0 <= position < len(words):
             chosen = words[position]
         else:

@@ -8,6 +8,7 @@ from tenterhook.shell import words
 
 _SHELLS = ("sh", "bash", "dash", "zsh")
 _DEEPEST = 3
+_MOST_VARIABLES = 100
 # Programs that run the rest of their arguments, each with its options that take a value.
 _WRAPPERS = {
     "command": (),
@@ -44,16 +45,22 @@ def started_by(line: str, variables: dict[str, str] | None = None, depth: int = 
             continue
         if program.name == "export":
             settings = dict(filter(None, map(words.assignment, program.arguments)))
-            exported = exported | settings if len(exported) < 100 else exported
+            exported = _latest(exported | settings)
         elif depth < _DEEPEST and (script := _script(program)):
+            inherited = _latest(program.variables)
             for inner in started_by(script, variables, depth + 1):
-                inner.variables = program.variables | inner.variables
+                inner.variables = inherited | inner.variables
                 inner.wrappers += program.wrappers
                 inner.fed |= program.fed
                 found.append(inner)
         else:
             found.append(program)
     return found
+
+
+def _latest(variables: dict[str, str]) -> dict[str, str]:
+    """Keep few enough that each later program can have its own copy."""
+    return dict(list(variables.items())[-_MOST_VARIABLES:])
 
 
 def subcommand(arguments: list[str], valued: tuple[str, ...]) -> list[str]:
@@ -91,7 +98,7 @@ def _unwrap(command: words.Command, exported: dict[str, str]) -> Program | None:
                 name=name,
                 arguments=command.words[at:],
                 variables=variables,
-                wrappers=tuple(wrappers),
+                wrappers=tuple(dict.fromkeys(wrappers)),
                 fed=command.fed and "xargs" not in wrappers,
             )
     return None

@@ -61,11 +61,12 @@ def requests(line: str, folder: str) -> list[Request]:
         elif program.name == "tmux" and "sudo" not in program.wrappers:
             settings, commands = parse(program.arguments)
             socket = paths.join(folder, _socket(settings, program.variables))
-            found += [
-                Request(socket=socket, name=options.get("s", ""))
-                for name, options in commands
-                if name in NEW_SESSION and UNKNOWN not in socket
-            ]
+            if UNKNOWN not in socket:
+                found += [
+                    Request(socket=socket, name=options.get("s", ""))
+                    for name, options in commands
+                    if name in NEW_SESSION
+                ]
     return found
 
 

@@ -64,6 +64,8 @@ class _Reader:
         self._at = 0
         self._variables = None if variables is None else dict(variables)
         self._heredocs: list[str] = []
+        # Expansions that repeat a long value must not fill the memory.
+        self._room = 4 * (len(line) + sum(map(len, (variables or {}).values())))
 
     def read_list(self, depth: int, *, fed: bool = False) -> None:
         """Read commands up to the parenthesis that closes this list, or to the end."""
@@ -133,7 +135,9 @@ class _Reader:
             elif part["quote"]:
                 quoted = not quoted
             elif part["name"]:
-                parts.append((self._variables or {}).get(part["name"], UNKNOWN))
+                value = (self._variables or {}).get(part["name"], UNKNOWN)
+                self._room -= len(value)
+                parts.append(value if self._room >= 0 else UNKNOWN)
             else:
                 parts.append(f"={UNKNOWN}" if part[0][0] == "=" else UNKNOWN)
                 if part["nested"]:
