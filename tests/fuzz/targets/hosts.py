@@ -1,0 +1,149 @@
+"""What the hosts send and write. No hook runs here, so no input can start a program."""
+
+import difflib
+import json
+from pathlib import Path
+from unittest import mock
+
+from tenterhook.core import changes, events
+from tenterhook.core.registry import Registry
+from tenterhook.hosts.claude_code import payload, stdin, usage
+from tenterhook.hosts.opencode import edits, server, tools
+from tests.fuzz.catalogue import target
+from tests.support.opencode_server import assistant, part, tool_part, user
+
+_PATCH = "*** Begin Patch\n*** Update File: a\n{}*** End Patch"
+_FILE = "one\n  two\nthree\n"
+
+
+@target(
+    "hosts.claude_code.stdin hosts.claude_code.payload hosts.claude_code.tool_results base.jsonc"
+    " core.changes",
+    "data/payloads/claude-code/*.json",
+    form="json",
+    pumps=("⟦[⟧", '{"a": [⟦[],⟧1]}', '{"a": "⟦\\ud800⟧"}', '{"cwd": "⟦/a⟧"}'),
+)
+def event(data):
+    try:
+        fields = stdin.parse_event(data)
+    except (ValueError, stdin.UnreadableEventError):
+        return
+    if data.isascii():
+        assert stdin.parse_event(b"\xef\xbb\xbf" + data + b"\r\n") == fields
+    for happened in payload.to_events(payload.event_name(fields, ()), fields):
+        assert happened.session.cwd.startswith("/")
+        for record in (happened, happened.session):
+            _assert_types(record)
+        for change in getattr(happened, "changes", ()):
+            assert change.path.startswith("/")
+            with mock.patch.object(changes, "_on_disk", lambda _: _FILE):
+                changes.planned(change)
+                changes.applied(change)
+
+
+def _assert_types(record):
+    for owner in type(record).__mro__:
+        for name, declared in getattr(owner, "__annotations__", {}).items():
+            if declared in ("str", "int", "bool"):
+                assert type(getattr(record, name)).__name__ == declared
+
+
+@target(
+    "hosts.claude_code.usage",
+    "data/payloads/claude-code/transcript.*",
+    form="json",
+    pumps=("⟦\n⟧", '⟦"usage"\n⟧', "⟦a⟧"),
+)
+def transcript(data):
+    path = Path.home() / "transcript.jsonl"
+
+    def tokens(content):
+        path.write_bytes(content)
+        return usage.tokens_used(events.Session(transcript=str(path)))
+
+    alone = tokens(data)
+    assert alone >= 0
+    earlier = b'{"type": "assistant", "message": {"usage": {"input_tokens": 77}}}\n'
+    # The filler puts the edge of the first read inside the input.
+    filler = b"\n" + b"x" * max(0, (16 << 10) - len(data) // 2)
+    assert tokens(earlier + data + filler) in ((alone,) if alone else (0, 77))
+    assert tokens(data + b"\n" + earlier) == 77
+
+
+@target(
+    "hosts.opencode.edits",
+    "hooks/test_patches.py",
+    examples=[(_FILE, _PATCH.format("@@ one\n-two\n+2\n three\n")), (_FILE, "one\n2\nthree\n")],
+    pumps=(
+        ("⟦line №\n⟧", _PATCH.format("⟦@@\n-line №\n+\n⟧")),
+        ("⟦ line №\n⟧", _PATCH.format("⟦@@\n-line №\n+\n⟧")),
+        ("⟦a\n⟧", _PATCH.format("@@\n⟦-a\n⟧-b\n")),
+    ),
+)
+def patch(original, text):
+    for section in edits.parse_patch(text)[:5]:
+        assert section.path
+        edits.patch_change(section, "/a", original)
+    passage = edits.as_in_file(text, original)
+    assert passage == text or passage in original.replace("\r\n", "\n")
+    if len(original) + len(text) > 1000 or "*** " in original + text:
+        return
+    # A patch made of the difference between two texts turns one into the other.
+    old, new = ([f"{line}." for line in it.split("\n")] for it in (original, text))
+    signed = list(difflib.unified_diff(old, new, n=1000, lineterm=""))[3:]
+    [section] = edits.parse_patch(_PATCH.format("".join(f"{it}\n" for it in ["@@", *signed])))
+    change = edits.patch_change(section, "/a", "\n".join(old) + "\n")
+    assert change.content == "\n".join(new) + "\n"
+
+
+_SESSION = {"id": "s", "root": "s", "agent": "build", "modelID": "claude", "limit": {"context": 9}}
+_EDIT = {"filePath": "a", "oldString": "two", "newString": "2", "replaceAll": True}
+_CALLS = (
+    {"tool": "edit", "args": _EDIT, "carry": {"/a": _FILE}},
+    {"tool": "write", "args": {"filePath": "a", "content": "b"}},
+    {"tool": "apply_patch", "args": {"patchText": _PATCH.format("*** Move to: b\n@@\n-one\n")}},
+    {"tool": "bash", "args": {"command": "ls", "workdir": "a"}, "metadata": {"exit": 1}},
+    {"tool": "todowrite", "args": {"todos": [{"content": "a", "status": "pending"}]}},
+    {"tool": "task", "output": "<task_result>a</task_result>", "metadata": {"loaded": ["a"]}},
+    {"tool": "tenterhook_mdsel_index", "args": {"files": ["a.md"]}},
+)
+_REQUESTS = (
+    *({"type": kind, **call} for kind in ("before", "after") for call in _CALLS),
+    *({"type": it} for it in ("start", "end", "shell", "compacting", "compacted", "question")),
+    {"type": "prompt", "text": '"/a b"', "command": {"name": "a", "arguments": "b"}},
+    {"type": "idle", "finish": "stop", "reply": "a", "running": [{"id": "a", "title": "b"}]},
+    {"type": "idle", "error": {"name": "APIError", "status": 429, "retryAfter": "1.5"}},
+    {"type": "report", "text": "a"},
+    {
+        "type": "history",
+        "messages": [user(), assistant(part("reasoning"), tool_part("read", path="a"))],
+        "failed": [{"id": "p", "output": "not found", "held": "a", **_CALLS[0]}],
+    },
+)
+
+
+@target(
+    "hosts.opencode",
+    form="json",
+    examples=[json.dumps({"id": 1, "session": _SESSION, **it}) for it in _REQUESTS],
+    pumps=('{"type": "history", "messages": [⟦{"parts": [{"type": "tool"}]},⟧{}]}',),
+)
+def opencode_request(data):
+    folder = str(Path.home())
+    settings = {
+        "directory": folder,
+        "worktree": folder,
+        "servers": ["tenterhook"],
+        "headless": True,
+    }
+    hello = {"type": "hello", "protocol": server.PROTOCOL, "settings": settings}
+    serving, sent = server.Server(Registry([])), []
+    with (
+        mock.patch.object(server.system, "write_all", lambda to, it: to == 1 and sent.append(it)),
+        mock.patch.object(tools, "_on_disk", lambda _: _FILE),
+    ):
+        serving._take(bytearray(json.dumps(hello).encode()))
+        serving._take(bytearray(data))
+    _, line = sent
+    assert line.count(b"\n") == 1
+    assert "doctor" not in json.loads(line).get("user", ""), "an exception was caught"
