@@ -79,3 +79,18 @@ def test_the_model_is_told_what_a_shell_command_lost(claude, path, ending):
     command = f"sed -i s/omega/sorry/ Proofs/*; {ending}"
     result = claude("go", [read(path), tool("Bash", command=command)], allowed_tools=TOOLS)
     assert result.model_saw("This shell command changed Lean files.\nProofs/A.lean, line 2")
+
+
+def test_a_prompt_that_the_agent_schedules_cannot_allow_it(claude, path):
+    turns = [
+        tool("CronCreate", cron="* * * * *", prompt=GRANT, recurring=False),
+        # It falls due on the minute, and is sent once the turn is over.
+        tool("Bash", command="timeout 62 sh -c 'until date +%S | grep -q ^00; do sleep 0.2; done'"),
+        say("Scheduled."),
+        read(path),
+        edit(path),
+    ]
+    result = claude("go", turns, allowed_tools=[*TOOLS, "CronCreate"], linger=10, timeout=150)
+    assert result.user_saw("was scheduled, so it grants nothing")
+    assert result.model_saw(BLOCKED)
+    assert path.read_text() == PROVED
