@@ -107,9 +107,10 @@ class Bench:
 
     def opencode(self) -> None:
         """The server that OpenCode's plugin talks to."""
-        self.results["opencode"] = opencode.measure(
-            BINARY, Path(tempfile.mkdtemp(dir=self.scratch))
-        )
+        found = opencode.measure(BINARY, Path(tempfile.mkdtemp(dir=self.scratch)))
+        self.results["opencode"] = found
+        for name in (opencode.MEDIAN, opencode.GROWTH):
+            self._require(found[name] < 1, name)
 
     def peers(self) -> None:
         """Real peers. They are other people's programs, so this wants a machine with no network."""
