@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import posix
 import sys
 
@@ -23,6 +24,7 @@ def main() -> NoReturn:
     else:
         is_hook = not posix.isatty(0)
     if is_hook:
+        gc.disable()  # Collecting while a large event is parsed takes seconds, and frees nothing.
         code = _answer_hook(arguments[1:] if arguments[:1] == ["hook"] else arguments)
         # Tearing the interpreter down would only cost time, unless something is tracing it.
         sys.exit(code) if sys.gettrace() else posix._exit(code)

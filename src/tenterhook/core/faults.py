@@ -45,6 +45,7 @@ def untold(context: Context) -> list[Action]:
 
 
 def _of_faults(runs: list[Run]) -> Actions:
+    late = []
     for run in runs:
         if run.failure is None:
             continue
@@ -53,11 +54,20 @@ def _of_faults(runs: list[Run]) -> Actions:
             unchecked = f"tenterhook: {name} could not check this call: {cause}."
             yield TellUser(text=unchecked)
             yield TellModel(text=unchecked, priority=HIGH)
+        elif isinstance(run.failure, OutOfTime):
+            late.append(name)
         else:
-            yield TellUser(
-                text=f"tenterhook: {name} was skipped: {cause}. Run `tenterhook doctor`.",
-                once=NOTICE_KEY if isinstance(run.failure, StateError) else f"fault {name}",
-            )
+            once = NOTICE_KEY if isinstance(run.failure, StateError) else f"fault {name}"
+            yield _skipped(name, cause, once)
+    if late:
+        # The first took the time, and those after it never started.
+        others = f", which left no time for {', '.join(late[1:])}" if late[1:] else ""
+        yield _skipped(late[0], _cause(OutOfTime()) + others, f"fault {late[0]}")
+
+
+def _skipped(name: str, cause: str, once: str) -> TellUser:
+    notice = f"tenterhook: {name} was skipped: {cause}. Run `tenterhook doctor`."
+    return TellUser(text=notice, once=once)
 
 
 def _of_config(context: Context) -> Actions:
