@@ -1,6 +1,9 @@
+import json
 import os
 import pty
+import re
 import subprocess
+from contextlib import suppress
 
 import pytest
 
@@ -26,23 +29,66 @@ def test_version(program):
         (["install", "--dryrun"], "--dry-run"),
         (["install", "--host", "claude"], "claude-code"),
         (["config", "disable", "thinkmode"], "think-mode"),
+        (["install", "opencode"], "--host opencode"),
+        (["list", "ralph"], "ralph-loop"),
     ],
 )
 def test_a_typo_gets_a_suggestion(program, arguments, meant):
     answer = program.run(*arguments)
     assert answer.code != 0
     assert f'Did you mean "{meant}"?' in answer.stderr
+    assert len(answer.stderr) < 200
 
 
 def on_terminal(program, *arguments, **env):
     ours, theirs = pty.openpty()
-    subprocess.run(
-        [program.executable, *arguments], stdin=theirs, stdout=theirs, env=program.environment(env)
-    )
-    os.close(theirs)
-    printed = os.read(ours, 1 << 16)
+    printed = b""
+    with subprocess.Popen(
+        [program.executable, *arguments],
+        stdin=theirs,
+        stdout=theirs,
+        cwd=program.project,
+        env=program.environment(env),
+    ):
+        os.close(theirs)
+        with suppress(OSError):  # How Linux ends a terminal's output.
+            while chunk := os.read(ours, 1 << 16):
+                printed += chunk
     os.close(ours)
     return printed
+
+
+@pytest.mark.parametrize("columns", [80, 120])
+def test_reports_fit_the_terminal(program, columns):
+    program.configure({"hooks": {"ralph-loop": {"verify_commands": ["make check"] * 12 + ["end"]}}})
+    program.write("a.md", "word " * 300)
+    hook = {"name": "anthropic-context-window-limit-recovery", "actions": ["TellUser", "Notify"]}
+    hook |= {"microseconds": 900, "characters": 400}
+    call = {"time": 4e9, "session": "s" * 36, "event": "api_failure", "hooks": [hook]}
+    program.write(program.state / "log.jsonl", json.dumps(call) + "\n")
+    for command, whole in {
+        "install": "`tenterhook install --recommended`",
+        "doctor": "~/.local/bin/tenterhook",
+        "list": "Calls you back when the agent needs you.",
+        "list think-mode": '"think hard"',
+        "config": '"end"]',
+        "explain Bash vim": "refused; the model sees:",
+        "log": "told you, notified you",
+        "stats": "100",
+    }.items():
+        printed = on_terminal(program, *command.split(), COLUMNS=columns).decode()
+        printed = re.sub(r"\x1b\[\d+m", "", printed)
+        # A path is never broken, however long it is.
+        lines = printed.replace(str(program.project), "PROJECT").splitlines()
+        assert max(map(len, lines)) <= columns, printed
+        assert whole in printed
+
+
+def test_a_pipe_gets_whole_lines(program):
+    rows = program.run("config", env={"COLUMNS": 40}).stdout.splitlines()
+    assert any(
+        re.fullmatch(r"hooks.rules-injector.skip_folders +default +\[.*\]", it) for it in rows
+    )
 
 
 def test_colour_only_on_a_terminal(program):

@@ -85,3 +85,17 @@ def test_a_cloned_projects_program_is_not_run(program):
     program.write(".claude/settings.json", json.dumps({"hooks": {"Stop": [entry]}}))
     assert "was not run" in findings(program, "warning")
     assert not (program.project / "ran").exists()
+
+
+def test_a_lost_slash_command(installed):
+    (installed.home / ".claude/commands/ralph-loop.md").unlink()
+    assert "lacks /ralph-loop." in findings(installed, "warning")
+
+
+def test_a_drop_in_entry_counts_and_is_tried(installed):
+    entry = {"hooks": [{"type": "command", "command": f"~/{BIN} hook --only lean-validator"}]}
+    edit_settings(installed, hooks={"PostToolUse": [entry]})
+    assert "your own entry" in findings(installed, "ok")
+    assert findings(installed, "broken") == ""
+    (installed.home / BIN).unlink()
+    assert "missing or not executable" in findings(installed, "broken")

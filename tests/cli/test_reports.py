@@ -64,6 +64,7 @@ def test_explain_takes_a_payload(program):
         ([], "", "give an event"),
         ([], "{oops", "not valid JSON"),
         (["Read", "no.md"], "", "not a file"),
+        (["Edit", __file__, "--new", "x"], "", "needs --old"),
     ],
 )
 def test_explain_names_bad_input(program, arguments, stdin, said):

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tenterhook.base import jsonio, system, text
+from tenterhook.base import system, text
 from tenterhook.cli import manual, output, workspace
 from tenterhook.cli.errors import CommandError
 from tenterhook.cli.setup import config_edit
@@ -18,7 +19,7 @@ from tenterhook.hooks.table import REGISTRY
 
 if TYPE_CHECKING:
     import argparse
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
     from tenterhook.base.jsonio import JsonObject
     from tenterhook.core.fields import Field
@@ -29,6 +30,8 @@ EXAMPLES = """\
   tenterhook config disable --project think-mode   in this project's .tenterhook.json
   tenterhook config trust                          let this project's config set anything
   tenterhook config schema                         JSON Schema, for your editor"""
+
+_BESIDE_VALUE = 52  # The columns that keys and sources take.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -102,18 +105,34 @@ def _show(config: Config, as_json: bool) -> None:
         place = {"project": config.root, "trusted": config.trusted}
         output.print_json({**place, "values": listed, "problems": workspace.problems(config)})
         return
-    print(f"Your config: {user_config_path()}")
-    print(f"Project:     {config.root} ({'trusted' if config.trusted else 'not trusted'})\n")
-    rows = [
-        [
-            key,
-            text.one_line(jsonio.dumps(value).decode(), 60),
-            output.paint(source, "dim" if source == "default" else "cyan"),
-        ]
-        for key, (value, source) in values.items()
-    ]
-    output.print_table(["key", "value", "source"], rows)
+    output.print_prose(user_config_path(), "Your config: ")
+    trust = "trusted" if config.trusted else "not trusted"
+    output.print_prose(f"{config.root} ({trust})", "Project:     ")
+    print()
+    output.print_table(["key", "source", "value"], list(_rows(values, config)))
     workspace.warn_of_problems(config)
+
+
+def _rows(values: dict[str, tuple[object, str]], config: Config) -> Iterator[list[str]]:
+    """Yield a row per value. On a terminal they are grouped by hook, and long defaults are cut."""
+    heading = ""
+    for key, (value, source) in values.items():
+        shown = output.printable(json.dumps(value, ensure_ascii=False))
+        if not output.columns():
+            yield [key, source, shown]
+            continue
+        group, _, name = key.rpartition(".")
+        if group != heading:
+            heading = group
+            yield [output.paint(group.removeprefix("hooks."), "bold"), "", ""]
+        name = f"  {name}" if group else name
+        if source == "default":
+            room = max(output.columns() - _BESIDE_VALUE, 20)
+            yield [name, output.paint(source, "dim"), text.shorten(shown, room)]
+        else:
+            place = source.replace(user_config_path(), "yours") if config.user else source
+            place = place.replace(f"{config.root}/{project.CONFIG_NAME}", "project")
+            yield [name, output.paint(place, "cyan"), shown]
 
 
 def _switch(config: Config, names: list[str], enable: bool, in_project: bool) -> int:
@@ -142,7 +161,7 @@ def _switch(config: Config, names: list[str], enable: bool, in_project: bool) ->
     _edit(path, change)
     now = Config(REGISTRY, config.root)
     for name in names:
-        print(
+        output.print_prose(
             f"{name} is turned off by {now.disabled[name]}"
             if name in now.disabled
             else f"{name} is on"

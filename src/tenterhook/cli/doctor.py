@@ -48,12 +48,10 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         output.print_json({"healthy": not broken, "findings": [asdict(it) for it in findings]})
     for finding in () if arguments.json else findings:
-        print(
-            output.paint(f"{finding.level:<7}", _STYLES[finding.level]),
-            output.printable(finding.what),
-        )
+        label = output.paint(f"{finding.level:<8}", _STYLES[finding.level])
+        output.print_prose(output.printable(finding.what), label)
         if finding.fix:
-            print(f"        {output.printable(finding.fix)}")
+            output.print_prose(output.printable(finding.fix), " " * 8)
     return int(broken)
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-import textwrap
 from typing import TYPE_CHECKING
 
 from tenterhook.base import files, system, text
@@ -34,6 +33,15 @@ EXAMPLES = """\
 
 _FORMS = ("Read", "Write", "Edit", "Bash", "prompt", "SessionStart", "Stop")
 _UNWANTED = "not for this event"
+_EFFECTS = {
+    "TellModel": "",
+    "TellUser": "",
+    "Deny": "refused; ",
+    "KeepGoing": "the turn goes on; ",
+    "ReplaceOutput": "the output is replaced; ",
+    "SetVariables": "variables are set; ",
+    "Notify": "a notice; ",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -94,6 +102,8 @@ def _short_form(arguments: argparse.Namespace) -> list[JsonObject]:
     if form in ("Read", "Edit") and not files.is_file(path):
         raise CommandError(f"{subject} is not a file.")
     original = files.read_text(path) if form in ("Write", "Edit") and files.is_file(path) else ""
+    if form == "Edit" and not arguments.old:
+        raise CommandError("`explain Edit` needs --old, the text to replace, and --new.")
     if form == "Edit" and arguments.old not in original:
         raise CommandError(f"{subject} does not hold the text given as --old.")
     tool_input = {
@@ -185,12 +195,14 @@ def _as_text(report: JsonObject) -> str:
         )
         for deed in hook["actions"]:
             audience = {"nobody": "not sent"}.get(deed["seen_by"], f"the {deed['seen_by']} sees")
-            lines.append(f"          {deed['action']}, {audience}:")
-            lines += [f"          │ {output.printable(line)}" for line in deed["text"].split("\n")]
+            effect = _EFFECTS.get(deed["action"], f"{deed['action']}; ")
+            lines.append(f"          {effect}{audience}:")
+            for line in deed["text"].split("\n"):
+                lines += [f"          │ {it}" for it in output.wrap(output.printable(line), 12)]
     for reason, names in sorted(skipped.items(), key=lambda pair: pair[0] == _UNWANTED):
-        line = f"skipped ({reason}): {', '.join(names)}"
-        wrapped = textwrap.fill(
-            line, 100, initial_indent="  ", subsequent_indent=" " * 10, break_on_hyphens=False
-        )
-        lines.append(output.paint(wrapped, "dim"))
+        first, *rest = output.wrap(output.short_paths(f"({reason}): {', '.join(names)}"), 10)
+        lines += [
+            output.paint(it, "dim")
+            for it in (f"  skipped {first}", *(" " * 10 + it for it in rest))
+        ]
     return "\n".join(lines)

@@ -35,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Install, then say what still stands in the hooks' way."""
     config = workspace.current_context().config
+    steps.check_scope(arguments.scope, config.root)
     plan, receipt = Plan(), Receipt()
     program.plan_install(plan, receipt)
     if arguments.host == "opencode":
@@ -49,8 +50,10 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"tenterhook is already installed for {host} ({arguments.scope} scope).")
     elif not arguments.dry_run:
         print(f"Installed for {host} ({arguments.scope} scope). It takes effect in new sessions.")
+    for note in plan.notes:
+        output.print_note(note)
     for finding in _obstacles(config, arguments):
-        print(f"{output.paint('note:', 'yellow')} {finding.what} {finding.fix}")
+        output.print_note(f"{finding.what} {finding.fix}")
     return 0
 
 
@@ -58,6 +61,7 @@ def _obstacles(config: Config, arguments: argparse.Namespace) -> list[survey.Fin
     if arguments.host == "opencode":
         return list(survey.opencode_conflicts(config.root))
     conflicts = list(survey.conflicts(settings.layers(config.root)))
+    conflicts += survey.out_of_reach(arguments.scope, config.root)
     if arguments.recommended and arguments.dry_run:
         return conflicts
     return [*conflicts, *survey.held_back(config, arguments.scope)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from typing import TYPE_CHECKING
 
 from tenterhook.base import jsonio
@@ -49,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
         output.print_table(["hook", "state", *manual.HOSTS, "what it does"], rows)
         for entry in entries:
             if entry.name in config.disabled:
-                print(f"{entry.name} is turned off by {config.disabled[entry.name]}")
+                output.print_prose(f"{entry.name} is turned off by {config.disabled[entry.name]}")
         if arguments.hook:
             _print_details(entries[0])
     workspace.warn_of_problems(config)
@@ -69,10 +68,12 @@ def _as_json(entry: manual.Entry, disabled_by: str | None) -> jsonio.JsonObject:
 
 def _print_details(entry: manual.Entry) -> None:
     for paragraph in entry.paragraphs:
-        print(f"\n{textwrap.fill(paragraph, 100)}")
+        print()
+        output.print_prose(paragraph)
     if entry.options:
         print()
         rows = [
-            [name, jsonio.dumps(it.default).decode(), it.doc] for name, it in entry.options.items()
+            [name, f"{it.doc} Default: {jsonio.dumps(it.default).decode()}"]
+            for name, it in entry.options.items()
         ]
-        output.print_table(["option", "default", "meaning"], rows)
+        output.print_table(["option", "meaning"], rows)

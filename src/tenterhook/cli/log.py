@@ -65,7 +65,9 @@ def run(arguments: argparse.Namespace) -> int:
         output.print_json({"entries": [a | b for a, b in zip(calls_only, hooks, strict=True)]})
     elif entries:
         header = ["time", "session", "event", "hook", "ms", "tokens", "did"]
-        output.print_table(header, [_row(*entry) for entry in entries], right=(4, 5))
+        output.print_table(
+            header, [_row(*entry) for entry in entries], right=(4, 5), spare=(1, 4, 2)
+        )
     elif calls:
         print(f"Nothing to show of {len(calls)} logged calls. `--all` includes silent runs.")
     else:

@@ -11,7 +11,7 @@ from tenterhook.core import log
 from tenterhook.core.state import state_folder
 
 CHARACTERS_PER_TOKEN = 4
-_UNITS = {"m": 60, "h": 3600, "d": 86_400}
+_UNITS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
 @dataclass

@@ -47,12 +47,21 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         """Print the mistake with the nearest known word, and exit with the usage code."""
-        wrong = ""
+        hint = ""
         if "unrecognized arguments: " in message:
-            wrong = message.rpartition("arguments: ")[2].split()[0]
+            wrong = message.rpartition("arguments: ")[2].partition(" ")[0]
+            flags = [
+                it for it in self._actions if it.option_strings and wrong in (it.choices or ())
+            ]
+            hint = text.suggestion(wrong, [it for it in known_words(self) if it != wrong])
+            if flags:
+                hint = f' Did you mean "{flags[0].option_strings[-1]} {wrong}"?'
         elif "invalid choice: '" in message:
             wrong = message.split("'")[1]
-        hint = text.suggestion(wrong, known_words(self)) if wrong else ""
+            hint = text.suggestion(wrong, known_words(self))
+            if "HOOK: " in message:
+                message = f'no hook is named "{wrong}"'
+                self.exit(2, f"{self.prog}: {message}.{hint} See `tenterhook list`.\n")
         self.exit(2, f"{self.prog}: {message}.{hint} See `{self.prog} --help`.\n")
 
 
@@ -109,7 +118,7 @@ def _choose_and_run(arguments: list[str]) -> int:
     if name in ("--help", "-h", "help"):
         print(_overview())
         return 0
-    if name in ("--version", "-V"):
+    if name in ("--version", "-V", "version"):
         print(f"tenterhook {__version__}")
         return 0
     if name not in COMMANDS | INTERNAL_COMMANDS:

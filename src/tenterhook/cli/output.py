@@ -1,18 +1,29 @@
-"""How commands print: colour on a terminal only, tables, and JSON."""
+"""How commands print: colour on a terminal only, tables, and JSON.
+
+Text is fitted to a terminal's width. In a pipe each record keeps to one whole line, for `grep`.
+"""
 
 from __future__ import annotations
 
 import os
+import re
+import shutil
 import sys
+import textwrap
 from typing import TYPE_CHECKING
 
-from tenterhook.base import jsonio
+from tenterhook.base import jsonio, system
 
 if TYPE_CHECKING:
     import argparse
     from collections.abc import Sequence
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
+_PAINTED = re.compile(r"(\x1b\[\d+m)(.*)(\x1b\[0m)")
+_COMMAND = re.compile(r"`[^`]*`")
+_GLUE = "\0"  # Stands for a space at which no line may end.
+_GAP = "  "
+_NARROWEST_COLUMN = 30
 
 
 def paint(text: str, style: str) -> str:
@@ -33,22 +44,90 @@ def print_json(value: object) -> None:
     print(jsonio.dumps(value, indent=True).decode())
 
 
+def columns() -> int:
+    """Return the terminal's width, or 0 when the output is no terminal."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 0
+
+
+def short_paths(text: str) -> str:
+    """Return text with `~` for the home folder, on a terminal."""
+    home = system.home().rstrip("/")
+    return re.sub(rf"(?<![\w/.]){re.escape(home)}/", "~/", text) if home and columns() else text
+
+
+def wrap(text: str, taken: int = 0) -> list[str]:
+    """Return text as lines that fit beside `taken` columns. Paths and commands stay whole."""
+    room = max(columns() - taken, _NARROWEST_COLUMN)
+    if not columns() or _width(text) <= room:
+        return [text]
+    start, plain, end = _parts(text)
+    plain = _COMMAND.sub(
+        lambda it: it[0].replace(" ", _GLUE) if len(it[0]) < room else it[0], plain
+    )
+    lines = textwrap.wrap(plain, room, break_long_words=False, break_on_hyphens=False)
+    return [start + line.replace(_GLUE, " ") + end for line in lines] or [""]
+
+
+def print_prose(text: str, label: str = "") -> None:
+    """Print sentences, hanging from a label, which may be painted."""
+    taken = _width(label)
+    print(label + f"\n{' ' * taken}".join(wrap(short_paths(text), taken)))
+
+
+def print_note(text: str) -> None:
+    """Print something that the user should know."""
+    print_prose(printable(text), paint("note: ", "yellow"))
+
+
 def print_table(
-    header: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[int] = ()
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    right: Sequence[int] = (),
+    spare: Sequence[int] = (),
 ) -> None:
-    """Print aligned columns. Cells may be painted; those in `right` are aligned right."""
+    """Print aligned columns. Cells may be painted; those in `right` are aligned right.
+
+    On a narrow terminal the `spare` columns go, in that order. Then the last column is wrapped,
+    or gets lines of its own.
+    """
     table = [[paint(title, "bold") for title in header], *rows]
-    widths = [max(_width(row[column]) for row in table) for column in range(len(header))]
+    widths = {at: max(_width(row[at]) for row in table) for at in range(len(header))}
+
+    def overflows(last_width: int) -> bool:
+        return 0 < columns() < sum(it + len(_GAP) for it in [*widths.values()][:-1]) + last_width
+
+    for column in spare:
+        if overflows(min([*widths.values()][-1], _NARROWEST_COLUMN)):
+            del widths[column]
+    *leading, last = widths
+    below = overflows(min(widths[last], _NARROWEST_COLUMN))
     for row in table:
-        cells = []
-        for column, cell in enumerate(row):
-            padding = " " * (widths[column] - _width(cell))
-            cells.append(padding + cell if column in right else cell + padding)
-        print("  ".join(cells).rstrip())
+        start = "".join(_pad(row[at], widths[at], at in right) + _GAP for at in leading)
+        if below:
+            print(start.rstrip())
+            if row is not table[0] and row[last]:
+                print(
+                    _GAP + f"\n{_GAP}".join(paint(it, "dim") for it in wrap(row[last], len(_GAP)))
+                )
+        else:
+            taken = sum(widths[at] + len(_GAP) for at in leading)
+            cell = _pad(row[last], widths[last], right=True) if last in right else row[last]
+            print((start + f"\n{' ' * taken}".join(wrap(cell, taken))).rstrip())
+
+
+def _pad(cell: str, width: int, right: bool) -> str:
+    padding = " " * (width - _width(cell))
+    return padding + cell if right else cell + padding
+
+
+def _parts(cell: str) -> tuple[str, ...]:
+    """Return the code that starts a cell's style, its text, and the code that ends it."""
+    painted = _PAINTED.fullmatch(cell)
+    return painted.groups() if painted else ("", cell, "")
 
 
 def _width(cell: str) -> int:
-    return len(cell.partition("m")[2]) - len("\x1b[0m") if cell.startswith("\x1b[") else len(cell)
+    return len(_parts(cell)[1])
 
 
 def printable(line: str) -> str:

@@ -90,7 +90,7 @@ def _print_table(totals: list[Totals]) -> None:
         for it in totals
     ]
     header = ["hook", "calls", "acted", "blocks", "faults", "p95 ms", "all ms", "", "tokens", ""]
-    output.print_table(header, rows, right=(1, 2, 3, 4, 5, 6, 8))
+    output.print_table(header, rows, right=(1, 2, 3, 4, 5, 6, 8), spare=(7, 5, 2, 9))
 
 
 def _bar(value: float, most: float) -> str:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING
 
-from tenterhook.cli import workspace
-from tenterhook.cli.setup import claude_code, opencode, program, steps
+from tenterhook.cli import output, workspace
+from tenterhook.cli.setup import claude_code, opencode, program, steps, survey
 from tenterhook.cli.setup.plan import Plan
 from tenterhook.cli.setup.receipt import Receipt
+from tenterhook.hosts.claude_code import settings
 
 if TYPE_CHECKING:
     import argparse
@@ -25,18 +27,26 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Unregister. The program goes with the last registration; config and state stay."""
     project = workspace.current_context().project
+    steps.check_scope(arguments.scope, project)
     plan, receipt = Plan(), Receipt()
     if arguments.host == "opencode":
         opencode.plan_removal(plan, receipt, arguments.scope, project)
     else:
         claude_code.plan_removal(plan, receipt, claude_code.Scope(arguments.scope, project))
     was_installed = bool(plan.changes)
-    if was_installed:
+    needed_by = [path for path in receipt.registrations if os.path.exists(path)]
+    needed_by += [path for path, it in settings.layers(project) if survey.single_hook_entries(it)]
+    if was_installed and not needed_by:
         program.plan_removal(plan, receipt)
     steps.carry_out(plan, receipt, arguments.dry_run)
     place = f"{steps.HOST_TITLES[arguments.host]} ({arguments.scope} scope)"
     if not was_installed:
-        print(f"tenterhook is not installed for {place}. `tenterhook doctor` shows where it is.")
+        print(f"tenterhook is not installed for {place}.")
     elif not arguments.dry_run:
-        print(f"Uninstalled from {place}. Your config, the log and the backups were kept.")
+        output.print_prose(
+            f"Uninstalled from {place}. Your config, the log and the backups were kept."
+        )
+    if needed_by:
+        users = ", ".join(dict.fromkeys(needed_by))
+        output.print_note(f"The program stays, as it is still registered in {users}.")
     return 0

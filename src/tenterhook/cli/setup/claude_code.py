@@ -38,10 +38,15 @@ class Scope:
             ("projects", project, "mcpServers") if name == "local" else ("mcpServers",)
         )
 
-    def hook_command(self) -> str:
-        """Return the shell command of our entries. A committed file names no one's own folder."""
-        if self.name == "project":
-            return f'"$HOME/{program.UNDER_HOME}"'
+    def hook_command(self, file: JsonFile) -> str:
+        """Return the shell command of our entries. A project's file names no one's own folder."""
+        portable = f'"$HOME/{program.UNDER_HOME}"'
+        if self.name != "user":
+            return portable
+        # Who shares the file between machines may have respelled the path.
+        for handler in claude_entries.handlers(file.content):
+            if handler.get("command") in (portable, f"~/{program.UNDER_HOME}"):
+                return str(handler["command"])
         return shlex.quote(str(program.stable_path()))
 
     def server(self) -> jsonio.JsonObject:
@@ -59,7 +64,7 @@ def plan_install(
     if not survey.is_registered(file.content):
         receipt.originals.pop(str(file.path), None)
         receipt.remember(file)
-    entries = registration.hook_entries(REGISTRY, scope.hook_command())
+    entries = registration.hook_entries(REGISTRY, scope.hook_command(file))
     claude_entries.replace(file, entries, file.parse(receipt.original(file)))
     if variables is not None:
         _add_extras(file, receipt, variables)

@@ -6,11 +6,10 @@ import json
 from typing import TYPE_CHECKING
 
 from tenterhook.base import jsonc
+from tenterhook.cli.setup import json_layout
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-_DECODER = json.JSONDecoder()
+    from collections.abc import Callable
 
 
 def add(source: str, key: str, item: str) -> str:
@@ -25,7 +24,7 @@ def add(source: str, key: str, item: str) -> str:
         comma = "," if json.loads(plain) else ""
         newline = "\r\n" if "\r\n" in source else "\n"
         return f"{source[:brace]}{newline}  {json.dumps(key)}: [{quoted}]{comma}{source[brace:]}"
-    items = list(_values(plain, start))
+    items = list(json_layout.values(plain, start))
     if any(value == item for value, _, _ in items):
         return source
     at = items[-1][2] if items else start + 1
@@ -36,7 +35,7 @@ def remove(source: str, key: str, unwanted: Callable[[str], bool]) -> str:
     """Return the config without some items of a top-level list."""
     plain = jsonc.blank_extras(source)
     start = _list_start(plain, key) if plain.strip() else None
-    items = [] if start is None else list(_values(plain, start))
+    items = [] if start is None else list(json_layout.values(plain, start))
     for position, (value, begin, end) in enumerate(items):
         if isinstance(value, str) and unwanted(value):
             # Its comma goes too: the one after it or, for the last item, the one before.
@@ -55,20 +54,8 @@ def remove(source: str, key: str, unwanted: Callable[[str], bool]) -> str:
 def _list_start(plain: str, key: str) -> int | None:
     if not isinstance(jsonc.loads_commented(plain), dict):
         raise ValueError("line 1: not a JSON object")
-    parts = list(_values(plain, plain.index("{")))
+    parts = list(json_layout.values(plain, plain.index("{")))
     found = [value for name, value in zip(parts[::2], parts[1::2], strict=True) if name[0] == key]
     if found and not isinstance(found[-1][0], list):
         raise ValueError(f'"{key}" is not a list')
     return found[-1][1] if found else None
-
-
-def _values(plain: str, opening: int) -> Iterator[tuple[object, int, int]]:
-    """Yield each item of a list, or each key and value of an object, with its span."""
-    position = opening + 1
-    while plain[position] not in "]}":
-        if plain[position] in " \t\r\n,:":
-            position += 1
-        else:
-            value, end = _DECODER.raw_decode(plain, position)
-            yield value, position, end
-            position = end

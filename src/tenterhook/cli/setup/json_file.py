@@ -8,7 +8,7 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from tenterhook.cli.errors import CommandError
-from tenterhook.cli.setup import plan
+from tenterhook.cli.setup import json_layout, plan
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -76,7 +76,8 @@ class JsonFile:
         source = (self.raw or b"").decode()
         indented = next((line for line in source.split("\n") if line[:1] in (" ", "\t")), "  ")
         indent = indented[: len(indented) - len(indented.lstrip(" \t"))]
-        result = json.dumps(self.content, indent=indent, ensure_ascii=False)
+        plain = source.lstrip(_BOM).strip().replace("\r\n", "\n")
+        result = json_layout.rewrite(plain, self.content, indent)
         result += "\n" if source.endswith("\n") or not source.strip() else ""
         if "\r\n" in source:
             result = result.replace("\n", "\r\n")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import os
+import re
 import stat
 import time
 from dataclasses import dataclass
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 _ANY_SIZE = 1 << 40
+_SECRET = re.compile(
+    r'("[\w-]*(?:key|token|secret|password|authorization)[\w-]*"\s*:\s*)"(?:\\.|[^"\\])*"',
+    re.IGNORECASE,
+)
 
 
 def read(path: Path) -> bytes | None:
@@ -51,10 +56,11 @@ class Change:
         return "remove" if self.after is None else "create" if self.before is None else "update"
 
     def diff(self) -> str:
-        """Return a unified diff of a user's file."""
+        """Return a unified diff of a user's file, without the secrets that stand nearby."""
         before, after = (text.decode(it or b"").splitlines() for it in (self.before, self.after))
         name = str(self.path)
-        return "\n".join(difflib.unified_diff(before, after, name, name, n=2, lineterm=""))
+        lines = difflib.unified_diff(before, after, name, name, n=2, lineterm="")
+        return _SECRET.sub(r'\1"..."', "\n".join(lines))
 
 
 class Plan:
@@ -80,6 +86,13 @@ class Plan:
     def apply(self, then: Callable[[], None] = lambda: None) -> None:
         """Back up, make every change and call `then`. If a step fails, the others are undone."""
         for change in self.changes:
+            # Replacing a file needs no leave to write it, but its owner has said no.
+            if change.is_users and change.before is not None and not _is_writable(change.path):
+                raise CommandError(
+                    f"{change.path} is read-only. Nothing was changed; make it writable, "
+                    "or make the change where that file comes from."
+                )
+        for change in self.changes:
             if change.is_users and change.before is not None:
                 self._back_up(change.path, change.before)
         done: list[Change] = []
@@ -102,6 +115,10 @@ class Plan:
         )
         files.write_atomically(str(backup), content, durable=True)
         self.backups.append(backup)
+
+
+def _is_writable(path: Path) -> bool:
+    return bool(path.stat().st_mode & 0o222) and os.access(path, os.W_OK)
 
 
 def _put(change: Change, content: bytes | None) -> None:

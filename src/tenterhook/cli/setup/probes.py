@@ -14,6 +14,7 @@ from tenterhook.cli.errors import CommandError
 from tenterhook.cli.setup import claude_code, claude_entries, opencode, survey
 from tenterhook.cli.setup.json_file import JsonFile, find
 from tenterhook.cli.setup.survey import BROKEN, OK, WARNING, Finding
+from tenterhook.hooks.commands import COMMANDS
 from tenterhook.hooks.table import REGISTRY
 from tenterhook.hosts.claude_code import registration, settings
 from tenterhook.hosts.claude_code.host import config_folder
@@ -39,6 +40,10 @@ def check_claude_code(config: Config) -> Iterator[Finding]:
             if survey.is_registered(file.content):
                 registered.append(scope.name)
                 yield from _check_scope(scope, file)
+            own_entries = survey.single_hook_entries(file.content)
+            for program in dict.fromkeys(claude_entries.words(it)[0] for it in own_entries):
+                place, fix = f"Claude Code, your own entry in {file.path}", "Correct its command."
+                yield _try_program(program, scope.project, place, fix)
         except (CommandError, OSError) as error:
             yield Finding(BROKEN, str(error).partition(" Nothing was")[0], "Correct that file.")
     layers = settings.layers(config.root)
@@ -46,6 +51,8 @@ def check_claude_code(config: Config) -> Iterator[Finding]:
     for plugin in plugins:
         yield from _check_plugin(plugin, config.root)
     yield from survey.conflicts(layers)
+    if len(registered) == 1 and not plugins:
+        yield from survey.out_of_reach(registered[0], config.root)
     if registered or plugins:
         yield from survey.held_back(config, registered[0] if registered else "user")
 
@@ -58,7 +65,7 @@ def _check_scope(scope: claude_code.Scope, file: JsonFile) -> Iterator[Finding]:
     ours = filter(claude_entries.is_ours, claude_entries.handlers(file.content))
     for program in dict.fromkeys(claude_entries.words(handler)[0] for handler in ours):
         yield _try_program(program, scope.project, place, fix)
-    claude_entries.replace(file, registration.hook_entries(REGISTRY, scope.hook_command()), {})
+    claude_entries.replace(file, registration.hook_entries(REGISTRY, scope.hook_command(file)), {})
     if file.render() != file.raw:
         what = f"{place}: the entries in {file.path} are doubled, edited or of another release."
         yield Finding(WARNING, what, fix)
@@ -67,6 +74,10 @@ def _check_scope(scope: claude_code.Scope, file: JsonFile) -> Iterator[Finding]:
         yield Finding(BROKEN, f"{place}: the Markdown tools are not in {scope.servers}.", fix)
     elif claude_entries.calls_us(server) and not _locate(claude_entries.words(server)[0]):
         yield Finding(BROKEN, f"{place}: the MCP server in {scope.servers} has a stale path.", fix)
+    if lost := [
+        f"/{it.name}" for it in COMMANDS if not (scope.commands / f"{it.name}.md").exists()
+    ]:
+        yield Finding(WARNING, f"{place}: {scope.commands} lacks {', '.join(lost)}.", fix)
 
 
 def _check_plugin(plugin: str, project: str) -> Iterator[Finding]:

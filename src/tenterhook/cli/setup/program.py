@@ -45,9 +45,7 @@ def plan_install(plan: Plan, receipt: Receipt) -> None:
                 f"{link} is another program and was left. Use `tenterhook {link.name}`."
             )
     if str(target.parent) not in system.getenv("PATH").split(":"):
-        plan.notes.append(
-            f"The hooks work as it is; to type `tenterhook`, add {target.parent} to PATH."
-        )
+        plan.notes.append(f"To type `tenterhook`, add {target.parent} to PATH. Hooks work without.")
 
 
 def _launcher() -> bytes:
@@ -57,9 +55,7 @@ def _launcher() -> bytes:
 
 
 def plan_removal(plan: Plan, receipt: Receipt) -> None:
-    """Plan to remove the program and links that `install` made, once nothing is registered."""
-    if any(map(os.path.exists, receipt.registrations)):
-        return
+    """Plan to remove the program and links that `install` made."""
     for name, kind in reversed(list(receipt.created.items())):
         path = Path(name)
         is_our_link = kind == "link" and path.is_symlink() and os.readlink(path) == "tenterhook"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tenterhook.base import jsonio, text
@@ -43,6 +44,12 @@ def is_registered(settings: jsonio.JsonObject) -> bool:
     return any(map(claude_entries.is_ours, claude_entries.handlers(settings)))
 
 
+def single_hook_entries(settings: jsonio.JsonObject) -> list[jsonio.JsonObject]:
+    """Return the entries in which the user calls our program in a way of their own."""
+    calling = filter(claude_entries.calls_us, claude_entries.handlers(settings))
+    return [handler for handler in calling if not claude_entries.is_ours(handler)]
+
+
 def enabled_plugins(layers: Layers) -> list[str]:
     """Return the names, with their marketplace, under which our plugin is enabled."""
     merged = {
@@ -68,9 +75,9 @@ def conflicts(layers: Layers) -> Iterator[Finding]:
         for command in dict.fromkeys(commands):
             for hook in {hook for part, hook in _OLD_SCRIPTS.items() if part in command}:
                 what = f"{path} also runs `{text.one_line(command, 120)}`, which {hook} replaces."
-                yield Finding(
-                    WARNING, what, f"Remove that entry, or `tenterhook config disable {hook}`."
-                )
+                # Turning the hook off would silence a call of ours too.
+                other = "" if "--only" in command else f", or `tenterhook config disable {hook}`"
+                yield Finding(WARNING, what, f"Remove that entry{other}.")
     switches = [(path, it["disableAllHooks"]) for path, it in layers if "disableAllHooks" in it]
     if switches and switches[-1][1] is True:
         yield Finding(
@@ -84,6 +91,13 @@ def held_back(config: Config, scope: str) -> Iterator[Finding]:
     for need in requirements.unmet(config):
         fix = f"Run `tenterhook install {flags}`, which sets {need.variable}={need.value}."
         yield Finding(WARNING, f"{need.hook} cannot act: {need.problem}.", fix)
+
+
+def out_of_reach(scope: str, project: str) -> Iterator[Finding]:
+    """Yield that a session started in the working folder would not get this scope's hooks."""
+    if scope == "project" and Path.cwd() != Path(project).resolve():
+        what = f"Claude Code runs this project's hooks only when it is started in {project}."
+        yield Finding(WARNING, what, "Start it there, or use the local or the user scope.")
 
 
 def opencode_conflicts(project: str) -> Iterator[Finding]:
