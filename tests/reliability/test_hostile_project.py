@@ -129,6 +129,18 @@ def test_a_link_to_where_nothing_is_yet_creates_nothing_there(furnished):
     assert list((furnished.home / "private").iterdir()) == []
 
 
+def test_a_path_cannot_climb_out_of_a_link(furnished):
+    """To the system, `deep/..` is `a`; read as text, it is the project."""
+    (furnished.project / "a/b").mkdir(parents=True)
+    link(place(furnished, "deep"), "a/b")
+    secret = secret_for(furnished, forge.TRACKING).rename(furnished.project.parent / "x.db")
+    options = {"context-loader": {"tracking_db": f"deep/../../{secret.name}"}}
+    furnished.write(".tenterhook.json", json.dumps({"hooks": options}))
+    day = workday.live(furnished)
+    assert SECRET not in day.everything
+    assert "outside the project" in day.start.user
+
+
 def test_a_config_that_asks_for_everything(furnished):
     outside = furnished.home / "outside.db"
     options = {

@@ -146,3 +146,19 @@ def test_a_fault_that_the_user_cannot_be_shown_is_told_at_the_next_prompt(progra
     assert not program.send("StopFailure", **fields).user
     assert "session-recovery was skipped" in program.prompt("go on").user
     assert program.prompt("and on").silent
+
+
+def test_a_session_started_in_a_subfolder_has_the_repositorys_config(program):
+    program.write(".git/HEAD")
+    options = {"context-loader": {"tracking_db": "jobs.db"}, "ralph-loop": {"max_iterations": 200}}
+    config = {"disabled_hooks": ["keyword-detector"], "hooks": options}
+    program.write(".tenterhook.json", json.dumps(config))
+    forge.table(program.project / "jobs.db", "submissions", forge.JOB_COLUMNS, [forge.done("a")])
+    program.write("AGENTS.md", "Outside the folder that the agent may read unasked.")
+    program.project = program.write("packages/web/CLAUDE.md", "Mine.").parent
+    assert "READY TO FETCH" in flow.start(program, "startup").model
+    assert program.prompt("[plan] it").silent
+    assert workday.read(program).silent
+    assert "1/100" in program.prompt("/ralph-loop a").user
+    assert program.run("config", "trust", env={"CLAUDE_PROJECT_DIR": None}).code == 0
+    assert "1/200" in program.prompt("/ralph-loop a").user

@@ -32,9 +32,10 @@ class Config:
         self.trusted = False
         self.log = True
         self.user = self._read(user_config_path())
-        self.project = self._read(f"{root}/{project.CONFIG_NAME}", inside=root)
+        self._top = top = project.config_root(root)
+        self.project = self._read(f"{top}/{project.CONFIG_NAME}", inside=top)
         if self.user:
-            self.trusted = self.user.trusts(root)
+            self.trusted = self.user.trusts(root) or (top != root and self.user.trusts(top))
             self.log = self.user.log
             self.disabled.update(
                 dict.fromkeys(self.user.hook_names("disabled_hooks"), self.user.path)
@@ -90,12 +91,20 @@ class Config:
                 ):
                     self.project.distrust(f"hooks.{hook.name}.{name}", overreach)
                 else:
-                    chosen[name] = value, self.project.path
+                    chosen[name] = self._anchored(declared[name], value), self.project.path
         for name, field in declared.items():
             text = system.getenv(field.env) if field.env else ""
             if text and field.accepts(value := field.from_environment(text)):
                 chosen[name] = value, field.env
         return chosen
+
+    def _anchored(self, field: fields.Field, value: Any) -> object:  # noqa: ANN401
+        """Make a path lead to the same place for a host that was started below the config."""
+        if field.project != fields.INSIDE_PROJECT or self._top == self.root:
+            return value
+        if isinstance(value, list):
+            return [self._anchored(field, path) for path in value]
+        return value and paths.resolve(paths.join(self._top, system.expand_home(value)))
 
     def _overreach(self, field: fields.Field, value: Any, present: Any) -> str:  # noqa: ANN401
         if field.project == fields.NEEDS_TRUST and value != present:
@@ -103,11 +112,9 @@ class Config:
         if field.project == fields.LOWER_ONLY and value > present:
             return f"raise this above {present}"
         if field.project == fields.INSIDE_PROJECT:
-            root = paths.resolve(self.root)
+            root = paths.resolve(self._top)
             for path in value if isinstance(value, list) else [value]:
-                if path[:1] == "~" or not paths.is_inside(
-                    paths.resolve(paths.join(root, path)), root
-                ):
+                if path[:1] == "~" or not _stays_inside(paths.join(self._top, path), root):
                     return "name a path outside the project"
         return ""
 
@@ -116,3 +123,8 @@ class Config:
         for hook in self.registry:
             if any(file and hook.name in file.hooks for file in (self.user, self.project)):
                 self.chosen(hook)
+
+
+def _stays_inside(path: str, root: str) -> bool:
+    """After a link, `..` leads to one place for the system and to another when read as text."""
+    return all(paths.is_inside(paths.resolve(it), root) for it in (path, paths.normalize(path)))

@@ -25,6 +25,12 @@ def find_root(cwd: str, started_in: str = "") -> str:
     return started_in
 
 
+def config_root(root: str) -> str:
+    """Return the folder whose config and trust apply: for a part of a repository, its root."""
+    found = find_root(root)
+    return found if found == root or files.status(f"{found}/.git") else root
+
+
 def main_checkout(folder: str) -> str:
     """Return the checkout that a git worktree belongs to, or an empty string for other folders."""
     try:
