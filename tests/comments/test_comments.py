@@ -110,6 +110,7 @@ JUDGED = {
     "// ... other imports ...": OMISSION,
     "// Added in version 3.2\nrun();": "",
     "// Updated by the timer thread\nlet n;": "",
+    "// Removed items stay in the list until the next sweep\nrun();": "",
     "// Removed entries are kept for a day\nrun();": "",
     "// Added to Windows in 3.13\nrun();": "",
     "let t; // updated timestamp": "",

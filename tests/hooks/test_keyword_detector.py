@@ -14,6 +14,8 @@ CASES = {
     "Look at StatefulWidget, interface.hpp and ralph-state.json": [],
     "ultrawork is broken: there is a bug in ultrawork": [],
     "Don't stop the running processes": [],
+    "my config has\n[search]\nhost = a": [],
+    "the [search] button is broken": [],
     "items[0] and [unknown]": [],
     'see `[plan]`, "[plan]", [plan](a.md) and app/[plan]/a.ts': [],
     "<task-notification>\ndone\n</task-notification> [plan]": [],

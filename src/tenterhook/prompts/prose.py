@@ -22,6 +22,8 @@ _NOT_PROSE = Pattern(
     r"|(?<=\n)(?: {4}|\t)(?![ \t]*+(?:[-*]|\d++\.) )[^\n]*+"
     rf"|^ *+(?:>|\$ |tenterhook: |\[?(?:\d{{4}}[-/]\d\d[-/]|\d\d:\d\d:\d\d|(?:{_LEVELS})\b)"
     r"|\[[^\[\]\n]++\]: *+(?:https?:|[.#]*+/))[^\n]*+"
+    # The heading of a section in a pasted INI or TOML file.
+    r"|^\[[\w-]++\](?=\r?\n[\w.-]++ *+=)"
     r'''|(?<!\w)"(?:[^"\n]++|\n(?![ \t\r]*+\n))*+"'''
     r"|“[^“”]*+”|„[^„“”]*+[“”]|«[^«»]*+»|「[^「」]*+」"
     r"|(?<!\w)['‘](?:[^'‘’\n]++|(?<=\w)['’](?=\w))*+['’]"
@@ -38,7 +40,7 @@ def word_set(words: str) -> frozenset[str]:
 _VERBS_OF_MENTION = word_set(
     "is isn't was wasn't does doesn't did didn't has hasn't had can can't cannot could won't will"
     " would should shouldn't seems keeps fails failed broke breaks crashes fires fired triggers"
-    " triggered works means never always still command keyword tag hook feature section"
+    " triggered works means never always still command keyword tag hook feature section button"
 )
 
 
