@@ -56,7 +56,7 @@ def main():
     if arguments.seconds < 1:
         parser.error("--seconds must be 1 or more")
     if arguments.job != "growth" and not importlib.util.find_spec("atheris"):
-        parser.error("fuzzing needs atheris, which `make env` installs on Linux for x86-64")
+        parser.error("fuzzing needs atheris, which `make fuzz` installs on Linux for x86-64")
     FINDINGS.mkdir(parents=True, exist_ok=True)
     names = arguments.names or known
     jobs = [("fuzz", name, arguments.seconds) for name in names if name != "patterns"]

@@ -1,5 +1,8 @@
 """What fuzzing has found. Growth in time is checked by `make fuzz`, from each target's pumps."""
 
+import pytest
+
+from tenterhook.bridge import settings
 from tenterhook.comments import restating
 from tenterhook.markdown import selection
 from tenterhook.markdown.document import Document
@@ -20,6 +23,13 @@ def test_a_title_that_begins_with_a_mark_can_be_selected():
 
 def test_capitals_before_a_word_of_an_identifier_are_a_word():
     assert restating.words_of("parseHTTPResponse") == ["parse", "http", "response"]
+
+
+@pytest.mark.parametrize(
+    "matcher", ["a{99999999999}", "a{%s}" % ("9" * 5000), "(" * 2000], ids=["big", "long", "deep"]
+)
+def test_a_matcher_that_cannot_be_compiled_matches_nothing(matcher):
+    assert not settings.matches(matcher, "Bash")
 
 
 def test_expansions_cannot_multiply_a_line():

@@ -49,6 +49,32 @@ def _assert_types(record):
 
 
 @target(
+    "core.changes",
+    examples=[("one\ntwo\nthree\n", "two", "2\n2")],
+)
+def edit_undoing(before, old, new):
+    """The text before an edit is worked out rightly from the host's diff."""
+    before, old, new = (it.replace("\r", "").replace("\ufeff", "") for it in (before, old, new))
+    if not old or old not in before:
+        return
+    after = before.replace(old, new, 1)
+    if len(before) + len(after) > 2000:  # The diff itself is not linear.
+        return
+    hunks = []
+    for row in list(difflib.unified_diff(before.split("\n"), after.split("\n"), n=1))[2:]:
+        if row.startswith("@@"):
+            hunks.append((int(row.split()[2].partition(",")[0]), []))
+        else:
+            hunks[-1][1].append(row)
+    replacement = events.Replacement(old=old, new=new)
+    change = events.FileChange(path="/a", replacements=(replacement,), hunks=tuple(hunks))
+    with mock.patch.object(changes, "_on_disk", lambda _: before):
+        assert changes.planned(change) == (before, after)
+    with mock.patch.object(changes, "_on_disk", lambda _: after):
+        assert not hunks or changes.applied(change) == (before, after)
+
+
+@target(
     "hosts.claude_code.usage",
     "data/payloads/claude-code/transcript.*",
     form="json",
