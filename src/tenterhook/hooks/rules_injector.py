@@ -10,6 +10,8 @@ Nothing is taken from outside the project, from a dependency, or from a file tha
 not read.
 
 Claude Code: acts. The host loads the `.md` files of `.claude/rules` itself, so they are left out.
+
+OpenCode: acts. Only the rules that the host's own `instructions` list names are left out.
 """
 
 from __future__ import annotations

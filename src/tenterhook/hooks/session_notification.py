@@ -7,6 +7,9 @@ subagents run, or while a hook continues or resumes the turn.
 Claude Code: acts. A terminal notice is the OSC 9 sequence, which iTerm2, kitty, Ghostty and WezTerm
 show; in other terminals set `method` to `desktop`. Where the host sends its own notice of a
 permission request or a long wait, the hook adds none to the terminal.
+
+OpenCode: acts. A terminal notice is a toast. To be called from another window, set `method` to
+`both`.
 """
 
 from __future__ import annotations
