@@ -3,7 +3,7 @@
 import pytest
 
 from tenterhook.bridge import settings
-from tenterhook.comments import restating
+from tenterhook.comments import restating, scan
 from tenterhook.markdown import selection
 from tenterhook.markdown.document import Document
 from tenterhook.shell import interactive, programs, tmux_commands, words
@@ -19,6 +19,11 @@ def test_a_title_that_begins_with_a_mark_can_be_selected():
     assert selected('"## # of requests"', source) == ["## # of requests\nMany.\n"]
     assert selected('"# Load"', source) == [source]
     assert selected('"## Load"', source) == []
+
+
+def test_a_string_right_after_a_long_one_hides_its_marks():
+    assert scan.comments_in('x = """a""""b # c"', "python") == []
+    assert [it.lines for it in scan.comments_in('x = """a"""" # c', "toml")] == [[" c"]]
 
 
 def test_capitals_before_a_word_of_an_identifier_are_a_word():

@@ -14,8 +14,8 @@ def _string(quote: str, *, lines: bool = False) -> str:
     return rf"{quote}(?:[^{stops}\\]++|\\.)*+{quote}?"
 
 
-def _long_string(quote: str) -> str:
-    return rf"{quote * 3}(?:[^{quote}\\]++|\\.|{quote}(?!{quote * 2}))*+{quote}{{0,5}}"
+def _long_string(quote: str, closers: int = 3) -> str:
+    return rf"{quote * 3}(?:[^{quote}\\]++|\\.|{quote}(?!{quote * 2}))*+{quote}{{0,{closers}}}"
 
 
 def _until(end: str) -> str:
@@ -43,8 +43,8 @@ _DOUBLE, _SINGLE = _string('"'), _string("'")
 _QUOTES = f"{_DOUBLE}|{_SINGLE}"
 _OPEN_DOUBLE = _string('"', lines=True)
 _OPEN_QUOTES = _OPEN_DOUBLE + "|" + _string("'", lines=True)
-_LONG_DOUBLE = _long_string('"')
-_ALL_QUOTES = _LONG_DOUBLE + "|" + _long_string("'") + f"|{_QUOTES}"
+_LONG_DOUBLE = _long_string('"', 5)  # In TOML and Kotlin the text itself may end in quotes.
+_ALL_QUOTES = _long_string('"') + "|" + _long_string("'") + f"|{_QUOTES}"
 # A lone apostrophe may be a lifetime, a prime or a separator of digits.
 _CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,9})'"
 _STARRED = r"/\*" + _until(r"\*/")
