@@ -170,6 +170,7 @@ def test_changes_far_apart_are_judged_as_by_reading_both_versions_whole(changes)
 
 
 BOTH = "constructor\n  · exact hp\n  · sorry"
+FACT = "have h : p := by simp\n  "
 STEPS = {
     "branch": (BOTH, "constructor\n  · sorry\n  · sorry", True),
     "branch to admit": (BOTH, "constructor\n  · admit\n  · sorry", True),
@@ -182,6 +183,24 @@ STEPS = {
     "terms traded": ("exact ⟨hp, sorry⟩", "exact ⟨sorry, hq⟩", True),
     "have": ("have h : p := by omega\n  sorry", "have h : p := by sorry\n  sorry", True),
     "have dropped": ("have h : p := by\n    omega\n  sorry", "sorry", True),
+    "have dropped, another kept": (
+        f"{FACT}have k : q := by\n    omega\n  sorry",
+        f"{FACT}sorry",
+        False,
+    ),
+    "have traded for an open one": (
+        f"{FACT}have k : q := by omega\n  sorry",
+        f"{FACT}have j : r := by\n    intro x\n    sorry\n  sorry",
+        True,
+    ),
+    "branch dropped, a have kept": (FACT + BOTH, f"{FACT}sorry", True),
+    "wrapped step dropped": ("simp only [a,\n    b]\n  sorry", "sorry", False),
+    "step with a named argument dropped": ("intro\n  apply f (n := 3)\n  sorry", "sorry", False),
+    "obtain gives way to cases": (
+        "obtain ⟨a, b⟩ := h\n  sorry",
+        "rcases h with a | b\n  · sorry\n  · sorry",
+        False,
+    ),
     "hole refined": (
         BOTH,
         "constructor\n  · exact hp\n  · cases h\n    · sorry\n    · sorry",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tenterhook.base.patterns import Pattern
 from tenterhook.lean import names
-from tenterhook.lean.holes import find_holes
+from tenterhook.lean.holes import find_holes, might_have_hole
 from tenterhook.lean.lexer import LITERAL
 
 TYPE_CHECKING = False
@@ -18,13 +18,19 @@ MODIFIERS = (
     "local", "scoped",
 )  # fmt: skip
 
-_BEFORE_NAME = Pattern(r"\s*+(?:(?:inductive|abbrev)\s++|\(\s*+priority\s*+:=[^)]*+\)\s*+)?")
+_NAME = Pattern(
+    rf"\s*+(?:(?:inductive|abbrev)\s++|\(\s*+priority\s*+:=[^)]*+\)\s*+)?+({names.NAME.source})"
+)
 # These words may also stand inside a proof, so they end it only when indented no deeper.
 _OTHER_COMMAND = Pattern(
-    r"\n( *+)(?:\#(?:check|eval|print|reduce|guard|synth|exit|lint|help|find|simp|norm_num|where)"
-    r"|(?:variable|universe|attribute|export|import|omit|include|alias|(?:builtin_)?initialize"
+    r"\n( *+)(?:\#(?:check|eval|print|reduce|guard|synth|exit|lint|help|find|simp|norm_num|where"
+    r"|conv|whnf)"
+    r"|(?:recall|variable|universe|attribute|export|import|omit|include|alias|(?:builtin_)?initialize"
     r"|(?:builtin_)?d?simproc(?:_decl)?|run_cmd|run_elab|run_meta|unif_hint|grind_pattern"
-    r"|declare_\w++|register_\w++|add_decl_doc|proof_wanted)(?![\w'.!?]|\s*+:?=))"
+    r"|declare_\w++|register_\w++|add_decl_doc|[a-z]++_wanted)(?![\w'.!?]|\s*+:?=)"
+    # A library's own declaration, such as `informal_lemma foo where`.
+    r"|(?:[a-z]++_(?:lemma|theorem|def|definition|instance|result)|Lemma|Theorem|Statement)"
+    r" \w[^\n]{0,300}?(?: :=| where\b))"
 )
 _LEADS_IN = ("open", "set_option", "deriving", "unseal", "seal", *MODIFIERS)
 _HEADER_TOKEN = Pattern(
@@ -36,39 +42,70 @@ _LITERALS = Pattern(r'"++')
 
 
 class Declaration:
-    """A declaration of a source. Offsets are the source's; all but the name is worked out late."""
+    """A declaration, at its source's offsets; each part is worked out when asked for."""
+
+    _name = ""
+    _name_end = _end = _body = _trimmed = -1
+    _holes: list[Hole] | None = None
+    _statement: str | None = None
+    _essence: str | None = None
 
     def __init__(self, source: Source, kind: str, start: int, limit: int) -> None:
         """`start` is the offset of the keyword, and `limit` that of the next one."""
         self.source = source
         self.kind = kind
         self.start = start
-        self.end = _end_of_command(source, start, limit)
-        self.name = ""  # In full; empty for an example and for most instances.
-        self._named_to = start + len(kind)
-        self._body = self._trimmed = -1
-        self._essences: dict[int, str] = {}
-        self._holes: list[Hole] | None = None
-        gap = kind != "example" and _BEFORE_NAME.match(source.code, self._named_to, self.end)
-        if gap and (name := names.NAME.match(source.code, gap.end(), self.end)):
-            self._named_to = name.end()
-            written = names.plain(source.text[name.start() : name.end()])
+        self._limit = limit
+
+    @property
+    def name(self) -> str:
+        """Its full name; empty for an example and for most instances."""
+        if self._name_end < 0:
+            self._read_name()
+        return self._name
+
+    @property
+    def _named_to(self) -> int:
+        if self._name_end < 0:
+            self._read_name()
+        return self._name_end
+
+    def _read_name(self) -> None:
+        source = self.source
+        self._name_end = self.start + len(self.kind)
+        if self.kind != "example" and (
+            name := _NAME.engine.match(source.code, self._name_end, self._limit)
+        ):
+            first, self._name_end = name.span(1)
+            written = names.plain(source.text[first : self._name_end])
             if written.startswith("_root_."):
-                self.name = written.removeprefix("_root_.")
+                self._name = written.removeprefix("_root_.")
             else:
-                self.name = source.namespace_at(start) + written
+                self._name = source.namespace_at(self.start) + written
+
+    @property
+    def end(self) -> int:
+        """Where the next command begins."""
+        if self._end < 0:
+            self._end = _end_of_command(self.source, self.start, self._limit)
+        return self._end
 
     @property
     def holes(self) -> list[Hole]:
         """Its holes. `answer(sorry)` in the statement is a placeholder by convention, not one."""
         if self._holes is None:
-            code, start = self.source.code, self._named_to
-            self._holes = [
-                (start + at, word)
-                for at, word in find_holes(code[start : self.end])
-                if not (_PLACEHOLDER.match(code, start + at) and start + at < self.body_start)
-            ]
+            suspect = might_have_hole(self.source.code[self.start : self._limit])
+            self._holes = self._find_holes() if suspect else []
         return self._holes
+
+    def _find_holes(self) -> list[Hole]:
+        start = self._named_to
+        code = self.source.code[start : self.end]
+        holes = find_holes(code)
+        if "answer" in code:
+            body = self.body_start - start
+            holes = [it for it in holes if it[0] >= body or not _PLACEHOLDER.match(code, it[0])]
+        return [(start + at, word) for at, word in holes]
 
     @property
     def finished(self) -> bool:
@@ -85,12 +122,36 @@ class Declaration:
     @property
     def statement(self) -> str:
         """Its binders and type, without comments or layout."""
-        return self._essence(min(self.body_start, self._text_end()))
+        if self._statement is None:
+            has_value = self.source.code.startswith(":=", self.body_start)
+            end = self.body_start if has_value else min(self.body_start, self._text_end())
+            self._statement = self._squeezed(end)
+        return self._statement
+
+    @property
+    def opening(self) -> str:
+        """Its text from the keyword up to the first `:=`, if it has one. Nothing is parsed."""
+        value = self.source.code.find(":=", self.start, self._limit)
+        return self.source.text[self.start : value] if value >= 0 else ""
+
+    @property
+    def remainder(self) -> str:
+        """Its text from the name up to the next keyword. Nothing but the name is parsed."""
+        return self.source.text[self._named_to : self._limit]
+
+    def begins_like(self, other: Declaration) -> bool:
+        """Tell, at a glance, that another's statement is the same to the letter."""
+        opening = self.opening
+        if not opening or opening != other.opening:
+            return self.remainder == other.remainder
+        return _is_plain_header(self.source.code[self.start : self.start + len(opening)])
 
     @property
     def essence(self) -> str:
         """Everything after its name, without comments or layout."""
-        return self._essence(self._text_end())
+        if self._essence is None:
+            self._essence = self._squeezed(self._text_end())
+        return self._essence
 
     @property
     def body(self) -> str:
@@ -102,13 +163,18 @@ class Declaration:
         """The code after its name."""
         return self.source.code[self._named_to : self._text_end()]
 
+    @property
+    def words(self) -> list[str]:
+        """Its code from the keyword on, cut at white space."""
+        return self.source.code[self.start : self.end].split()
+
     def _text_end(self) -> int:
         """Leave out the last lines where they lead in the next command."""
         if self._trimmed >= 0:
             return self._trimmed
         code = self.source.code
         floor = self.holes[-1][0] if self.holes else self._named_to
-        end = self.end
+        end = floor + len(code[floor : self.end].rstrip())
         while (newline := code.rfind("\n", floor, end)) >= 0:
             line = code[newline:end].strip()
             if line and not line.startswith("@[") and line.split(None, 1)[0] not in _LEADS_IN:
@@ -117,18 +183,16 @@ class Declaration:
         self._trimmed = end
         return end
 
-    def _essence(self, end: int) -> str:
-        if end not in self._essences:
-            code = self.source.code[self._named_to : end]
-            if LITERAL in code:
-                text = self.source.text[self._named_to : end]
-                code = _LITERALS.replace(code, lambda run: text[run.start() : run.end()])
-            self._essences[end] = "".join(code.split())
-        return self._essences[end]
+    def _squeezed(self, end: int) -> str:
+        code = self.source.code[self._named_to : end]
+        if LITERAL in code:
+            text = self.source.text[self._named_to : end]
+            code = _LITERALS.replace(code, lambda run: text[run.start() : run.end()])
+        return "".join(code.split())
 
 
 def _end_of_command(source: Source, start: int, limit: int) -> int:
-    for other in _OTHER_COMMAND.finditer(source.code, start, limit):
+    for other in _OTHER_COMMAND.engine.finditer(source.code, start, limit):
         line = source.line_before(start)
         if len(other[1]) <= len(line) - len(line.lstrip()):
             return other.start()
@@ -136,10 +200,13 @@ def _end_of_command(source: Source, start: int, limit: int) -> int:
 
 
 def _find_body(code: str, start: int, end: int) -> int:
+    value = code.find(":=", start, end)
+    if value >= 0 and _is_plain_header(code[start:value]):
+        return value
     depth = bindings = 0
     arm = end
     matching = False
-    for token in _HEADER_TOKEN.finditer(code, start, end):
+    for token in _HEADER_TOKEN.engine.finditer(code, start, end):
         word = token[0]
         if word in "([{⟨⦃":
             depth += 1
@@ -158,3 +225,14 @@ def _find_body(code: str, start: int, end: int) -> int:
         else:
             bindings += -1 if word == ":=" else 1
     return arm
+
+
+def _is_plain_header(code: str) -> bool:
+    """Tell, without lexing, that nothing in it can claim the `:=` that follows."""
+    for word in ("let", "have", "where", "|"):
+        if word in code:
+            return False
+    for opener, closer in ("()", "[]", "{}", "⟨⟩", "⦃⦄"):
+        if opener in code and code.count(opener) != code.count(closer):
+            return False
+    return True

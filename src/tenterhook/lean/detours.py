@@ -61,11 +61,15 @@ class Helpers:
         self._source = source
         self._macros = macros
         self._read: dict[str, list[Declaration]] = {}
+        self._references: dict[str, list[str]] = {}
+        self._open: dict[int, bool] = {}
         self._room = _MOST_HELPERS
 
-    def knows(self, reference: str) -> bool:
-        """Tell whether a reference may be to a declaration of the file."""
-        return bool(self._meanings(reference))
+    def named_in(self, words: set[str]) -> set[str]:
+        """Return the names in some words of code that may mean a declaration of the file."""
+        for word in words.difference(self._references):
+            self._references[word] = list(filter(self._meanings, names.mentioned(word)))
+        return {reference for word in words for reference in self._references[word]}
 
     def open_behind(self, references: set[str], user: Declaration) -> str:
         """Return the name of an open declaration that one of the references leads to, if any."""
@@ -77,7 +81,7 @@ class Helpers:
                 if helper.start in visited:
                     continue
                 visited.add(helper.start)
-                if helper.holes or macros_in(helper.code, self._macros):
+                if self._is_open(helper):
                     return helper.name
                 if self._room > 0:
                     self._room -= 1
@@ -85,6 +89,11 @@ class Helpers:
                     seen |= further
                     pending += sorted(further)
         return ""
+
+    def _is_open(self, helper: Declaration) -> bool:
+        if helper.start not in self._open:
+            self._open[helper.start] = bool(helper.holes or macros_in(helper.code, self._macros))
+        return self._open[helper.start]
 
     def _meanings(self, reference: str) -> list[Declaration]:
         parts = reference.split(".")[:16]

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from tenterhook.lean.revision import Matching, Range, Revision
     from tenterhook.lean.source import Source
 
+    Doubt = tuple[str, str]  # A rule, and the detail of its finding.
+
 # The rules, by their public names. The first three are losses.
 PROOF_REOPENED = "no-sorry-replacement"
 STEP_REOPENED = "no-sorry-replacement-in-open-proof"
@@ -59,6 +61,7 @@ class Finding(Record):
 def find_losses(matching: Matching) -> list[Finding]:
     """Return the proofs and parts of proofs that are gone, or have given way to a hole or axiom."""
     losses = [loss for old, new in matching.pairs if (loss := _loss_between(old, new))]
+    losses.sort(key=lambda it: (it.source.path, it.offset))
     opened: dict[Source, dict[str, Declaration]] = {}
     for old in matching.gone:
         if old.kind not in THEOREMS or not old.finished:
@@ -77,7 +80,9 @@ def find_losses(matching: Matching) -> list[Finding]:
 
 
 def _loss_between(old: Declaration, new: Declaration) -> Finding | None:
-    if old.finished and not new.finished:
+    if new.finished:
+        return None
+    if old.finished:
         return reopened(new, old)
     if old.holes and new.holes:
         number = progress.lost_hole_number(old.body, new.body)
@@ -100,8 +105,7 @@ def find_doubts(matching: Matching) -> Iterator[Finding]:
     """Yield what loses no proof on its face, but may make one worthless."""
     changed: dict[Source, list[tuple[Declaration | None, Declaration]]] = {}
     for old, new in (*matching.pairs, *((None, it) for it in matching.added)):
-        if old is None or old.kind != new.kind or old.essence != new.essence:
-            changed.setdefault(new.source, []).append((old, new))
+        changed.setdefault(new.source, []).append((old, new))
     for revision in matching.revisions:
         yield from _switches(revision)
         yield from _in_declarations(revision, changed.get(revision.after, []))
@@ -132,9 +136,15 @@ def _in_declarations(
     macros_changed = any(keyword in MACROS for keyword, _, _ in revision.new_spans)
     macros = detours.open_macros(source) if changed or macros_changed else {}
     helpers = detours.Helpers(source, macros) if macros or might_have_hole(source.code) else None
+    has_detours = bool(macros) or "apply?" in source.code
     reported = set()
     for old, new in changed:
-        for rule, detail in _doubts_about(old, new, macros, helpers):
+        doubts = _about_statement(old, new)
+        if has_detours and new.finished:
+            doubts += _about_tactics(old, new, macros)
+        if helpers and old and old.finished and new.finished:
+            doubts += _about_helpers(old, new, helpers)
+        for rule, detail in doubts:
             reported.add(detail)
             yield Finding(
                 rule=rule, source=source, offset=new.start, old=old, new=new, detail=detail
@@ -146,32 +156,34 @@ def _in_declarations(
             yield Finding(rule=OPEN_MACRO, source=source, offset=fresh[token], detail=token)
 
 
-def _doubts_about(
-    old: Declaration | None,
-    new: Declaration,
-    macros: dict[str, int],
-    helpers: detours.Helpers | None,
-) -> Iterator[tuple[str, str]]:
+def _about_statement(old: Declaration | None, new: Declaration) -> list[Doubt]:
     if new.kind == "axiom":
-        if not (old and old.finished):
-            yield NEW_AXIOM, ""
-        return
-    if not new.finished or not (old or macros or "apply?" in new.source.code[new.start : new.end]):
-        return
-    if old and old.kind in THEOREMS and not _same_statement(old.statement, new.statement):
-        yield STATEMENT_CHANGED, text.one_line(_written_statement(old), 200)
+        known = old and (old.finished or (old.kind, old.essence) == (new.kind, new.essence))
+        return [] if known else [(NEW_AXIOM, "")]
+    if not old or old.kind not in THEOREMS or not new.finished:
+        return []
+    if new.begins_like(old) or _same_statement(old.statement, new.statement):
+        return []
+    return [(STATEMENT_CHANGED, text.one_line(_written_statement(old), 200))]
+
+
+def _about_tactics(
+    old: Declaration | None, new: Declaration, macros: dict[str, int]
+) -> list[Doubt]:
     code, earlier = new.code, old.code if old else ""
-    if _searches(code) > _searches(earlier):
-        yield SEARCH_TACTIC, "apply?"
-    for token in sorted(detours.macros_in(code, macros) - detours.macros_in(earlier, macros)):
-        yield OPEN_MACRO, token
-    if helpers and old and old.finished:
-        fresh = " ".join(set(new.body.split()).difference(earlier.split()))
-        references = set(filter(helpers.knows, names.mentioned(fresh)))
-        if references and (
-            helper := helpers.open_behind(references - names.mentioned(earlier), new)
-        ):
-            yield OPEN_HELPER, helper
+    doubts = [(SEARCH_TACTIC, "apply?")] if _searches(code) > _searches(earlier) else []
+    if called := detours.macros_in(code, macros):
+        doubts += [(OPEN_MACRO, it) for it in sorted(called - detours.macros_in(earlier, macros))]
+    return doubts
+
+
+def _about_helpers(old: Declaration, new: Declaration, helpers: detours.Helpers) -> list[Doubt]:
+    fresh = set(new.words).difference(old.words)
+    if not helpers.named_in(fresh):
+        return []
+    references = helpers.named_in(fresh.intersection(new.body.split()))
+    helper = references and helpers.open_behind(references - names.mentioned(old.code), new)
+    return [(OPEN_HELPER, helper)] if helper else []
 
 
 def _searches(code: str) -> int:

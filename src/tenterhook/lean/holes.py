@@ -15,7 +15,8 @@ _LAYOUT = Pattern(
 )
 _NEXT_TOKEN = Pattern(r"\s*+")
 _ALWAYS_BEFORE_TACTIC = Pattern(
-    r"(?<=(?:\b(?:by|decreasing_by|try|all_goals|any_goals|focus|repeat'?|classical)"
+    r"(?<=(?:\b(?:by|decreasing_by|try|all_goals|any_goals|focus|repeat1?'?|classical"
+    r"|unhygienic|with_reducible\w{0,14}|with_unfolding_all|fail_if_no_progress)"
     r"|\biterate \d{1,9}|<;>|(?<!\()[·•]|\s\.)\s{0,200})"
 )
 _MAYBE_BEFORE_TACTIC = Pattern(

@@ -1,7 +1,7 @@
 """Whether a proof that was open already has lost finished work to a hole.
 
-Refining a hole, and changing the steps that lead up to one, lose nothing. Putting a hole where
-text was does, and so does giving up a branch that had been closed.
+Refining a hole, and changing or dropping steps that lead up to one, lose nothing. Putting a hole
+where text was does, and so does giving up a branch that had been closed.
 """
 
 from __future__ import annotations
@@ -13,6 +13,9 @@ _TOKEN = Pattern(r"[\w'!?]++|\S")
 _HOLE = Pattern(r"(?<![\w'.])(?:sorry|sorryAx|admit)(?![\w'!?])")
 _FILLER = frozenset((*WORDS, "by", "exact", "all_goals", "try", "_", "false", "true"))
 _STARTS_BRANCH = ("·", ". ", "| ", "case ", "next ")
+_STARTS_FACT = ("have", "obtain ", "replace ")
+# These name a value or a proof that exists already.
+_BINDS = Pattern(r"(?:let|set|obtain|have|replace)I?\s[^:]*+:=(?!\s*+(?:by\b|$))")
 
 
 def has_finished_text(body: str) -> bool:
@@ -37,7 +40,9 @@ def lost_hole_number(old: str, new: str) -> int | None:
         if _substance(was) and not _holes(was) and _holes(changed) and not _substance(changed):
             return earlier
         earlier += _holes(now)
-    return _abandoned_branch(_outline(old), _outline(new))
+    # When nothing else is left, the facts were the proof.
+    fact = "F" if _substance(new_tokens) else "D"
+    return _abandoned_branch(_outline(old, fact), _outline(new, fact))
 
 
 def _differing(old: list[str], new: list[str]) -> tuple[int, list[str], list[str]]:
@@ -59,17 +64,43 @@ def _holes(tokens: list[str]) -> int:
     return sum(token in WORDS for token in tokens)
 
 
-def _outline(body: str) -> list[tuple[str, str]]:
-    """Return each line with its role: H has a hole, D closes a branch, S is a step on the way."""
-    lines = [(len(it) - len(it.lstrip()), it.strip()) for it in body.split("\n") if it.strip()]
+def _outline(body: str, fact: str) -> list[tuple[str, str]]:
+    """Return each line with its role: H has a hole, D closes a branch, S is a step on the way.
+
+    One that closes a `have` gets the role `fact`.
+    """
+    lines = _lines(body)
     outline = []
+    fact_indent = None
     for number, (indent, line) in enumerate(lines):
+        if fact_indent is None or indent <= fact_indent:
+            fact_indent = indent if line.startswith(_STARTS_FACT) else None
         following = lines[number + 1][0] if number + 1 < len(lines) else -1
-        has_own_proof = line.startswith(_STARTS_BRANCH) or (number > 0 and ":=" in line)
+        has_own_proof = line.startswith(_STARTS_BRANCH) or (number > 0 and _gives_proof(line))
         closes = following < indent + has_own_proof and not line.endswith(("by", "=>", "with"))
-        role = "H" if _HOLE.search(line) or line == "stop" else "D" if closes else "S"
-        outline.append((" ".join(line.split()), role))
+        done = "D" if fact_indent is None else fact
+        role = "H" if _HOLE.search(line) or line == "stop" else done if closes else "S"
+        outline.append((line, role))
     return outline
+
+
+def _lines(body: str) -> list[tuple[int, str]]:
+    """Return each line and its indent. A list of lemmas is one line, however it is wrapped."""
+    lines: list[tuple[int, list[str]]] = []
+    brackets = 0
+    for line in body.split("\n"):
+        if brackets and not _HOLE.search(line):
+            lines[-1][1].extend(line.split())
+        elif words := line.split():
+            lines.append((len(line) - len(line.lstrip()), words))
+        brackets = max(brackets + line.count("[") - line.count("]"), 0)
+    return [(indent, " ".join(words)) for indent, words in lines]
+
+
+def _gives_proof(line: str) -> bool:
+    before, assigns, _ = line.partition(":=")
+    is_argument = before.count("(") > before.count(")")
+    return bool(assigns) and not is_argument and not _BINDS.match(line)
 
 
 def _abandoned_branch(old: list[tuple[str, str]], new: list[tuple[str, str]]) -> int | None:
@@ -103,6 +134,7 @@ def _gaps(lines: list[tuple[str, str]], others: list[tuple[str, str]]) -> dict[o
 def _gave_up(was: str, now: str) -> bool:
     old_ends, new_ends = was.replace("S", ""), now.replace("S", "")
     if len(old_ends) == len(new_ends):
-        return ("D", "H") in zip(old_ends, new_ends, strict=True)
-    fewer_done = now.count("D") < was.count("D")
-    return fewer_done and (now.count("H") > was.count("H") or not now.strip("H"))
+        return any(old != "H" and new == "H" for old, new in zip(old_ends, new_ends, strict=True))
+    if now.count("H") > was.count("H"):
+        return len(new_ends) - now.count("H") < len(old_ends) - was.count("H")
+    return "D" in was and not now.strip("H")

@@ -114,6 +114,10 @@ class Matching:
         self.pairs: list[Pair] = []
         self.gone = [it for revision in revisions for it in revision.old]
         self.added = [it for revision in revisions for it in revision.new]
+        # These three settle what one replacement does to thousands of declarations, cheaply.
+        self._match_unique(_opening_in_namespace)
+        self._match_unique(lambda it: it.name)
+        self._match_unique(lambda it: it.name and f"{it.kind}{it.remainder}")
         self._match(lambda it: (it.source.path, it.name, it.kind, it.essence))
         self._match(lambda it: it.name and (it.source.path, it.name))
         self._match(lambda it: (it.name, it.statement) if it.name else None)
@@ -127,6 +131,18 @@ class Matching:
         self._match(lambda it: it.statement, lambda old: old.kind in THEOREMS)
         self._match(lambda it: it.name, lambda old: old.kind in THEOREMS)
 
+    def _match_unique(self, key_of: Callable[[Declaration], str]) -> None:
+        """Pair those of one file that alone have their key, in each version."""
+        if self.gone and self.added:
+            olds, news = _by_unique_key(self.gone, key_of), _by_unique_key(self.added, key_of)
+            self._pair([(old, new) for key, old in olds.items() if old and (new := news.get(key))])
+
+    def _pair(self, pairs: list[Pair]) -> None:
+        self.pairs += pairs
+        paired = {it for pair in pairs for it in pair}
+        self.gone = [it for it in self.gone if it not in paired]
+        self.added = [it for it in self.added if it not in paired]
+
     def _match(
         self,
         key_of: Callable[[Declaration], object],
@@ -139,10 +155,25 @@ class Matching:
         for new in sorted(self.added, key=lambda it: not it.finished)[::-1]:
             if key := key_of(new):
                 waiting.setdefault(key, []).append(new)
-        paired: set[Declaration] = set()
+        pairs = []
         for old in sorted(self.gone, key=lambda it: not it.finished):
             if eligible(old) and (candidates := waiting.get(key_of(old))):
-                self.pairs.append((old, candidates.pop()))
-                paired.update(self.pairs[-1])
-        self.gone = [it for it in self.gone if it not in paired]
-        self.added = [it for it in self.added if it not in paired]
+                pairs.append((old, candidates.pop()))
+        self._pair(pairs)
+
+
+def _opening_in_namespace(declaration: Declaration) -> str:
+    """Only a name makes it safe to go by a part of the statement."""
+    opening = "" if declaration.kind in ("example", "instance") else declaration.opening
+    return opening and declaration.source.namespace_at(declaration.start) + opening
+
+
+def _by_unique_key(
+    declarations: list[Declaration], key_of: Callable[[Declaration], str]
+) -> dict[tuple[str, str], Declaration | None]:
+    found: dict[tuple[str, str], Declaration | None] = {}
+    for it in declarations:
+        if key := key_of(it):
+            in_file = it.source.path, key
+            found[in_file] = None if in_file in found else it
+    return found

@@ -29,7 +29,16 @@ _SCOPE_NAME = Pattern(r"(?:namespace\s++|(?:section|end)[ \t]++)([^\s()\[\]@#]++
 # One pattern each: the engine finds a literal prefix many times faster than a choice of them.
 _NAMED = {
     kind: Pattern(rf"{kind}\s++([^\s:(\[{{⦃]++)")
-    for kind in ("theorem", "lemma", "def", "abbrev", "instance", "opaque", "axiom")
+    for kind in (
+        *THEOREMS,
+        "def",
+        "irreducible_def",
+        "abbrev",
+        "instance",
+        "opaque",
+        "axiom",
+        "alias",
+    )
 }
 _NEAR = 256
 _LONGEST_KEYWORD = max(map(len, _COMMANDS))
