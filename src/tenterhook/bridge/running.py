@@ -29,7 +29,6 @@ def run_all(jobs: list[tuple[Command, bytes, float]], project: str) -> list[Fini
     results: list[Finished | None] = [None] * len(jobs)
     running: dict[int, tuple[Popen[bytes], list[IO[bytes]], float]] = {}
     with ExitStack() as stack:
-        stack.callback(lambda: [_kill(child) for child, _, _ in running.values()])
         for index, (command, payload, seconds) in enumerate(jobs):
             # Files, not pipes: a child that the command leaves behind would keep a pipe open.
             streams: list[IO[bytes]] = [
@@ -42,6 +41,7 @@ def run_all(jobs: list[tuple[Command, bytes, float]], project: str) -> list[Fini
                 results[index] = Finished(_NOT_STARTED, "", str(error))
                 continue
             if command.waited_for:
+                stack.callback(_kill, child)
                 running[index] = child, streams, time.monotonic() + seconds
         while running:
             time.sleep(_POLL_SECONDS)
