@@ -80,7 +80,8 @@ main() {
     [ -n "$expected" ] || fail "the release at $url has no $name."
     download "$url/$name" "$folder/tenterhook"
     actual=$(checksum <"$folder/tenterhook")
-    [ "${actual%% *}" = "$expected" ] || fail "$name does not match SHA256SUMS. Nothing was installed."
+    [ "${actual%% *}" = "$expected" ] ||
+        fail "$name does not match SHA256SUMS. Nothing was installed."
 
     chmod 755 "$folder/tenterhook"
     "$folder/tenterhook" install "$@"

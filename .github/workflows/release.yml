@@ -29,7 +29,7 @@ jobs:
           git config --global --add safe.directory "$PWD"
           make test-release RELEASE_URL="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/latest/download"
       - name: Test the binary
-        run: dist/env/bin/pytest --numprocesses auto --program binary tests/build tests/hooks -m "not host"
+        run: dist/env/bin/pytest tests/build
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}

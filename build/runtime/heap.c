@@ -93,7 +93,8 @@ void *__wrap_realloc(void *block, size_t size) {
     if (!block) return __wrap_malloc(size);
     if (!in_heap(block)) return __real_realloc(block, size);
     /* After recording the old size is unknown, but copying too much does no harm. */
-    size_t old_size = recording ? class_size(*class_of(block)) : (size_t)(heap_start + used - (char *)block);
+    size_t to_the_end = heap_start + used - (char *)block;
+    size_t old_size = recording ? class_size(*class_of(block)) : to_the_end;
     void *moved = __wrap_malloc(size);
     if (moved) {
         memcpy(moved, block, size < old_size ? size : old_size);

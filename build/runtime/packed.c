@@ -44,7 +44,8 @@ PyObject *__wrap_PyMarshal_ReadObjectFromString(const char *data, Py_ssize_t siz
     memcpy(&full_size, data + 1, sizeof full_size);
     uLongf unpacked = full_size;
     Bytef *buffer = malloc(full_size);
-    if (!buffer || uncompress(buffer, &unpacked, (const Bytef *)data + HEADER, size - HEADER) != Z_OK)
+    const Bytef *stream = (const Bytef *)data + HEADER;
+    if (!buffer || uncompress(buffer, &unpacked, stream, size - HEADER) != Z_OK)
         fail("cannot unpack a module");
     PyObject *code = __real_PyMarshal_ReadObjectFromString((const char *)buffer, unpacked);
     free(buffer);

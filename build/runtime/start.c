@@ -120,7 +120,7 @@ static bool call_method(PyObject *object, const char *name) {
     return worked;
 }
 
-/* What a program can notice of Python's shutdown. The rest would copy every page of the snapshot. */
+/* What a program can notice of Python's shutdown. The rest would copy the whole snapshot. */
 static int shut_down(int status) {
     PyObject *modules = PyImport_GetModuleDict();
     call_method(PyDict_GetItemString(modules, "threading"), "_shutdown");

@@ -48,7 +48,7 @@ const char *__wrap_X509_get_default_cert_file(void) {
     return places[0];
 }
 
-/* The machine's openssl.cnf is for its own OpenSSL, and may name providers that cannot be loaded. */
+/* The machine's openssl.cnf is for its own OpenSSL, and may name providers that cannot load. */
 int __real_OPENSSL_init_crypto(uint64_t options, const void *settings);
 int __wrap_OPENSSL_init_crypto(uint64_t options, const void *settings) {
     enum { LOAD_CONFIG = 0x40, NO_LOAD_CONFIG = 0x80 };

@@ -31,7 +31,8 @@ void thread_save(void) {
     thread = PyThreadState_Get();
     thread->native_thread_id = 0;
     /* Frames that have returned still hold addresses on the C stack. */
-    memset(thread->datastack_top, 0, (char *)thread->datastack_limit - (char *)thread->datastack_top);
+    for (PyObject **slot = thread->datastack_top; slot < thread->datastack_limit; slot++)
+        *slot = NULL;
 #if PY_MINOR_VERSION >= 14
     _PyThreadStateImpl *whole = (_PyThreadStateImpl *)thread;
     whole->c_stack_top = whole->c_stack_soft_limit = whole->c_stack_hard_limit = 0;
@@ -47,7 +48,8 @@ void thread_save(void) {
 void thread_resume(void) {
     _PyRuntime.main_thread = thread->thread_id = PyThread_get_thread_ident();
     thread->native_thread_id = PyThread_get_thread_native_id();
-    if (PyThread_tss_create(STATE_KEY) || PyThread_tss_set(STATE_KEY, thread)) fail("no thread key");
+    if (PyThread_tss_create(STATE_KEY) || PyThread_tss_set(STATE_KEY, thread))
+        fail("no thread key");
 #if PY_MINOR_VERSION >= 12
     if (PyThread_tss_create(&_PyRuntime.trashTSSkey)) fail("no thread key");
     _Py_tss_tstate = thread;
