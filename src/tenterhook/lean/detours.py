@@ -63,6 +63,7 @@ class Helpers:
         self._read: dict[str, list[Declaration]] = {}
         self._references: dict[str, list[str]] = {}
         self._open: dict[int, bool] = {}
+        self._used: dict[int, set[str]] = {}
         self._room = _MOST_HELPERS
 
     def named_in(self, words: set[str]) -> set[str]:
@@ -85,10 +86,15 @@ class Helpers:
                     return helper.name
                 if self._room > 0:
                     self._room -= 1
-                    further = names.mentioned(helper.code) - seen
+                    further = self._uses(helper) - seen
                     seen |= further
                     pending += sorted(further)
         return ""
+
+    def _uses(self, helper: Declaration) -> set[str]:
+        if helper.start not in self._used:
+            self._used[helper.start] = self.named_in(set(helper.code.split()))
+        return self._used[helper.start]
 
     def _is_open(self, helper: Declaration) -> bool:
         if helper.start not in self._open:
