@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tenterhook.core import events
-from tenterhook.core.continuation import failures, loop_request, replies
+from tenterhook.hooks.shared.continuation import failures, loop_request, replies
 
 
 def parse(arguments):

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tenterhook.core import changes, events
-from tenterhook.core.continuation import failures
+from tenterhook.core import events
+from tenterhook.hooks.shared import changes
+from tenterhook.hooks.shared.continuation import failures
 from tenterhook.hosts.opencode import edits, payload, permissions, tools
 from tenterhook.hosts.opencode.host import OpenCode
 from tests.support.program import DATA

@@ -12,10 +12,10 @@ from tenterhook.cli import output, workspace
 from tenterhook.cli.errors import CommandError
 from tenterhook.cli.knowledge_base import places
 from tenterhook.forge import false_lemmas
+from tenterhook.hooks.shared.lean_guard import grants
 from tenterhook.lean import audit, trees
 from tenterhook.lean.revision import Revision
 from tenterhook.lean.source import Source
-from tenterhook.lean_guard import grants
 
 if TYPE_CHECKING:
     import argparse

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tenterhook.base import paths
 from tenterhook.cli.workspace import current_context
-from tenterhook.core.continuation import holds
+from tenterhook.core import holds
 
 if TYPE_CHECKING:
     import argparse

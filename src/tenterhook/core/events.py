@@ -92,7 +92,7 @@ class Replacement(Record):
 
 
 class FileChange(Record):
-    """What a tool does to one file. `core.changes` works out the text before and after."""
+    """What a tool does to one file. `hooks.shared.changes` works out the text before and after."""
 
     path: str
     content: str | None = None  # The whole new text, where the host gives it.

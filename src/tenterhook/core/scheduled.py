@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from tenterhook.base import text
-from tenterhook.core import events
+from tenterhook.core import events, holds
 from tenterhook.core.actions import TellUser
-from tenterhook.core.continuation import holds
 from tenterhook.core.fields import TextList
 from tenterhook.core.state import State, StateError
 

@@ -14,12 +14,13 @@ summarises, up to `max_compactions` times.
 
 from __future__ import annotations
 
-from tenterhook.core import checkpoint, shrinking
+from tenterhook.core import holds
 from tenterhook.core.actions import HIGH, Compact, Resume, TellModel, TellUser
-from tenterhook.core.continuation import holds, loop
 from tenterhook.core.fields import LOWER_ONLY, Boolean, Integer, TextTable
 from tenterhook.core.host import COMPACT, EDIT_HISTORY
 from tenterhook.core.state import PROJECT, State
+from tenterhook.hooks.shared import checkpoint, shrinking
+from tenterhook.hooks.shared.continuation import loop
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,8 +69,8 @@ class HandOffs(State):
 
 def on_api_failure(event: ApiFailure, options: Options, context: Context) -> Actions:
     """Shrink or compact where a hook can; otherwise, or when that has not helped, hand off."""
-    from tenterhook.core import gauge
-    from tenterhook.core.continuation import failures
+    from tenterhook.hooks.shared import gauge
+    from tenterhook.hooks.shared.continuation import failures
 
     if event.session.agent or failures.classify(event) != failures.OVERFLOW:
         return
@@ -98,7 +99,7 @@ def on_history(event: History, options: Options, context: Context) -> Actions:
 
 
 def _hand_off(context: Context) -> Actions:
-    from tenterhook.core import notices
+    from tenterhook.hooks.shared import notices
 
     holds.halt(context)
     if active := loop.running(context):

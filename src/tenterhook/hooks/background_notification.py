@@ -8,10 +8,10 @@ It is delivered as `session-notification` is set to deliver. The host tells the 
 from __future__ import annotations
 
 from tenterhook.base import text
-from tenterhook.core import notices
-from tenterhook.core.continuation import holds
+from tenterhook.core import holds
 from tenterhook.core.fields import Boolean, TextTable
 from tenterhook.core.state import State
+from tenterhook.hooks.shared import notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -13,11 +13,11 @@ OpenCode: acts. A hook cannot grant a permission or rewrite a call here, and get
 from __future__ import annotations
 
 from tenterhook.bridge import settings
-from tenterhook.core import claude_payloads, events
+from tenterhook.core import events, holds
 from tenterhook.core.actions import HIGH, Deny, KeepGoing, TellModel, TellUser
-from tenterhook.core.continuation import holds
 from tenterhook.core.fields import LOWER_ONLY, NEEDS_TRUST, Integer
 from tenterhook.core.state import State
+from tenterhook.hooks.shared import claude_payloads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -84,7 +84,7 @@ def _findings(change: FileChange, options: Options) -> list[Finding]:
     if not syntax or not _may_add_comment(change, syntax):
         return []
     from tenterhook.comments.review import review
-    from tenterhook.core import changes
+    from tenterhook.hooks.shared import changes
 
     try:
         before, after = changes.applied(change)

@@ -7,9 +7,9 @@ open todos, the edited files and any ralph loop.
 
 from __future__ import annotations
 
-from tenterhook.core import checkpoint
 from tenterhook.core.actions import HIGH, TellModel
 from tenterhook.core.fields import Integer
+from tenterhook.hooks.shared import checkpoint
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ The model is told nothing.
 
 from __future__ import annotations
 
-from tenterhook.core import gauge
 from tenterhook.core.actions import TellUser
 from tenterhook.core.fields import Integer
 from tenterhook.core.state import State
+from tenterhook.hooks.shared import gauge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -14,8 +14,8 @@ OpenCode: acts. The host loads these files on a read, so the hook covers writes 
 from __future__ import annotations
 
 from tenterhook.base import paths
-from tenterhook.core import instruction_files
 from tenterhook.core.fields import NEEDS_TRUST, Integer, TextList
+from tenterhook.hooks.shared import instruction_files
 from tenterhook.instructions import places
 
 TYPE_CHECKING = False

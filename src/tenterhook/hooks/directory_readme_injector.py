@@ -8,9 +8,9 @@ from a file that the agent may not read.
 
 from __future__ import annotations
 
-from tenterhook.core import instruction_files
 from tenterhook.core.actions import LOW
 from tenterhook.core.fields import NEEDS_TRUST, Boolean, Integer, TextList
+from tenterhook.hooks.shared import instruction_files
 from tenterhook.instructions import places
 
 TYPE_CHECKING = False

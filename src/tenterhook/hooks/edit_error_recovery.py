@@ -10,10 +10,11 @@ agent has already read or written is quoted.
 from __future__ import annotations
 
 from tenterhook.base import files, paths
-from tenterhook.core import events, touched
+from tenterhook.core import events
 from tenterhook.core.actions import HIGH, TellModel
 from tenterhook.core.fields import Integer, Text
 from tenterhook.core.state import AGENT, State, StateError
+from tenterhook.hooks.shared import touched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

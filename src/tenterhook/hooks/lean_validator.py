@@ -15,7 +15,7 @@ from tenterhook.core import events
 from tenterhook.core.actions import TellUser
 from tenterhook.core.fields import NEEDS_TRUST, Text, TextList
 from tenterhook.core.state import StateError
-from tenterhook.lean_guard import watch
+from tenterhook.hooks.shared.lean_guard import watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def on_before_tool(event: ToolCall, options: Options, context: Context) -> Actio
     if event.tool == events.SHELL:
         yield from _check_watched(event, options, context, "")
     else:
-        from tenterhook.lean_guard import edits
+        from tenterhook.hooks.shared.lean_guard import edits
 
         yield from edits.before(event, options.exempt, options.mode == "block", context)
 
@@ -53,11 +53,11 @@ def on_after_tool(event: ToolCall, options: Options, context: Context) -> Action
     if event.tool == events.SHELL:
         yield from on_tool_failed(event, options, context)
     elif event.tool == events.READ:
-        from tenterhook.lean_guard import outside
+        from tenterhook.hooks.shared.lean_guard import outside
 
         yield from outside.check([paths.resolve(event.path)], options.exempt, context)
     else:
-        from tenterhook.lean_guard import edits
+        from tenterhook.hooks.shared.lean_guard import edits
 
         yield from edits.after(event, options.exempt, options.mode == "block", context)
 
@@ -70,7 +70,7 @@ def on_tool_failed(event: ToolCall, options: Options, context: Context) -> Actio
 def _check_watched(event: ToolCall, options: Options, context: Context, ran: str) -> Actions:
     changed = watch.changed_files(context)
     if changed or ".lean" in event.command:
-        from tenterhook.lean_guard import outside
+        from tenterhook.hooks.shared.lean_guard import outside
 
         named = outside.files_named(event.command, context)
         yield from outside.check(changed + named, options.exempt, context, ran)
@@ -80,7 +80,7 @@ def on_prompt(event: Prompt, options: Options, context: Context) -> Actions:
     """Record the user's /allow-sorry."""
     if not event.from_user or event.session.agent:
         return
-    from tenterhook.lean_guard import grants
+    from tenterhook.hooks.shared.lean_guard import grants
 
     granted = context.state(grants.Grants)
     if patterns := grants.parse(event.arguments):

@@ -11,12 +11,12 @@ OpenCode: acts. It compacts, and gives up for the session if that frees little.
 
 from __future__ import annotations
 
-from tenterhook.core import checkpoint, gauge
 from tenterhook.core.actions import Compact, TellUser
 from tenterhook.core.events import STOP
 from tenterhook.core.fields import Integer, Text
 from tenterhook.core.host import COMPACT
 from tenterhook.core.state import State
+from tenterhook.hooks.shared import checkpoint, gauge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

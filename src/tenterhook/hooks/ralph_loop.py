@@ -10,10 +10,11 @@ plan mode, for background work, after an API failure and after `tenterhook stop`
 from __future__ import annotations
 
 from tenterhook.base import jsonio, process, text
+from tenterhook.core import holds
 from tenterhook.core.actions import ESSENTIAL, Deny, KeepGoing, TellModel, TellUser
 from tenterhook.core.config import user_config_path
-from tenterhook.core.continuation import holds, loop
 from tenterhook.core.fields import LOWER_ONLY, NEEDS_TRUST, Integer, Text, TextList
+from tenterhook.hooks.shared.continuation import loop
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def on_prompt(event: Prompt, options: Options, context: Context) -> Actions:
 
 
 def _start(arguments: str, options: Options, context: Context) -> Actions:
-    from tenterhook.core.continuation import loop_request
+    from tenterhook.hooks.shared.continuation import loop_request
 
     try:
         request = loop_request.parse(arguments, options.max_iterations, options.completion_promise)
@@ -118,7 +119,7 @@ def on_stop(event: Stop, options: Options, context: Context) -> Actions:
     state = loop.running(context)
     if state is None or context.continuing:
         return
-    from tenterhook.core.continuation import replies
+    from tenterhook.hooks.shared.continuation import replies
 
     promised = replies.makes_promise(event.reply, state.promise)
     earned = state.worked_in or state.challenged or state.iteration >= state.max_iterations

@@ -17,9 +17,9 @@ OpenCode: acts. Only the rules that the host's own `instructions` list names are
 from __future__ import annotations
 
 from tenterhook.base import files, paths
-from tenterhook.core import instruction_files
 from tenterhook.core.fields import Boolean, Integer, TextList, TextTable
 from tenterhook.core.state import PROJECT, State, StateError
+from tenterhook.hooks.shared import instruction_files
 from tenterhook.instructions import places, rules
 
 TYPE_CHECKING = False

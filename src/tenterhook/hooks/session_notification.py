@@ -14,10 +14,10 @@ OpenCode: acts. A terminal notice is a toast. To be called from another window, 
 
 from __future__ import annotations
 
-from tenterhook.core import notices
-from tenterhook.core.continuation import holds
+from tenterhook.core import holds
 from tenterhook.core.fields import Boolean, Text
 from tenterhook.core.state import State, StateError
+from tenterhook.hooks.shared import notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def on_attention(event: Attention, options: Options, context: Context) -> Action
 
 def on_api_failure(event: ApiFailure, options: Options, context: Context) -> Actions:
     """Notify of a failure that nothing will recover from."""
-    from tenterhook.core.continuation import failures
+    from tenterhook.hooks.shared.continuation import failures
 
     if event.session.agent:
         return

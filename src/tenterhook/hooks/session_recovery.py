@@ -13,10 +13,11 @@ thinking block, the hook also mends the outgoing history and resumes, once.
 
 from __future__ import annotations
 
-from tenterhook.core import mending
+from tenterhook.core import holds
 from tenterhook.core.actions import Resume, TellUser
-from tenterhook.core.continuation import failures, holds
 from tenterhook.core.fields import LOWER_ONLY, Integer, Number
+from tenterhook.hooks.shared import mending
+from tenterhook.hooks.shared.continuation import failures
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

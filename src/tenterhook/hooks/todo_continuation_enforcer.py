@@ -12,10 +12,11 @@ in the `env` of Claude Code's settings.
 from __future__ import annotations
 
 from tenterhook.base import text
+from tenterhook.core import holds
 from tenterhook.core.actions import KeepGoing, TellUser
-from tenterhook.core.continuation import holds, loop, todos
 from tenterhook.core.fields import LOWER_ONLY, Boolean, Integer, TextList
 from tenterhook.core.state import State
+from tenterhook.hooks.shared.continuation import loop, todos
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ def on_stop(event: Stop, options: Options, context: Context) -> Actions:
     items = todos.current(context)
     if not items:
         return
-    from tenterhook.core.continuation import replies
+    from tenterhook.hooks.shared.continuation import replies
 
     if all(todo.blocked for todo in todos.still_open(items)):
         _forget(context)

@@ -5,8 +5,9 @@ import json
 from pathlib import Path
 from unittest import mock
 
-from tenterhook.core import changes, events
+from tenterhook.core import events
 from tenterhook.core.registry import Registry
+from tenterhook.hooks.shared import changes
 from tenterhook.hosts.claude_code import payload, stdin, usage
 from tenterhook.hosts.opencode import edits, server, tools
 from tests.fuzz.catalogue import target

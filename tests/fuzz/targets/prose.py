@@ -4,9 +4,9 @@ from functools import cache
 from pathlib import Path
 
 from tenterhook.base import native, sqlite, sqlite_write
-from tenterhook.core.continuation import failures, loop_request, replies
 from tenterhook.core.events import ApiFailure
 from tenterhook.forge import creation, findings
+from tenterhook.hooks.shared.continuation import failures, loop_request, replies
 from tenterhook.instructions import readme as readmes
 from tenterhook.prompts import modes, prose, slash_commands, thinking
 from tenterhook.updates import versions
@@ -52,7 +52,11 @@ def command_template(template, given):
         assert slash_commands.fill("<$ARGUMENTS>", given, folder) == f"<{given}>"
 
 
-@target("core.continuation.loop_request", "continuation/test_reading.py", pumps=("a⟦ --verify x⟧",))
+@target(
+    "hooks.shared.continuation.loop_request",
+    "continuation/test_reading.py",
+    pumps=("a⟦ --verify x⟧",),
+)
 def loop_arguments(text):
     try:
         request = loop_request.parse(text, 10, "DONE")
@@ -68,7 +72,7 @@ def loop_arguments(text):
 
 
 @target(
-    "core.continuation.replies core.continuation.failures",
+    "hooks.shared.continuation.replies hooks.shared.continuation.failures",
     "continuation/test_reading.py",
     pumps=("⟦<promise>⟧", "⟦```\n⟧", "⟦- a\n⟧"),
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tenterhook.base import paths
 from tenterhook.base.patterns import Pattern
 from tenterhook.core.actions import HIGH, TellModel
-from tenterhook.lean_guard import grants, watch
+from tenterhook.hooks.shared.lean_guard import grants, watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,9 +48,9 @@ def check(found: list[str], exempt: list[str], context: Context, command: str = 
 
 
 def _report(versions: list[tuple[str, str, str]], command: str, context: Context) -> Actions:
+    from tenterhook.hooks.shared.lean_guard import false_lemma_notices, messages
+    from tenterhook.hooks.shared.lean_guard.review import Review
     from tenterhook.lean.revision import Revision
-    from tenterhook.lean_guard import false_lemma_notices, messages
-    from tenterhook.lean_guard.review import Review
 
     revisions = [Revision(*version) for version in versions]
     review = Review(revisions, context)

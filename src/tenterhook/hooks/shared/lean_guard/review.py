@@ -6,10 +6,10 @@ from itertools import islice
 
 from tenterhook.core.actions import HIGH, Deny, TellModel
 from tenterhook.core.state import StateError
+from tenterhook.hooks.shared.lean_guard import grants, messages
+from tenterhook.hooks.shared.lean_guard.ledger import Ledger
 from tenterhook.lean import findings
 from tenterhook.lean.revision import Matching
-from tenterhook.lean_guard import grants, messages
-from tenterhook.lean_guard.ledger import Ledger
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

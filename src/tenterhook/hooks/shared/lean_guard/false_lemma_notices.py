@@ -5,7 +5,7 @@ from __future__ import annotations
 from tenterhook.base import text
 from tenterhook.core.actions import HIGH, TellModel, TellUser
 from tenterhook.forge import false_lemmas, locations
-from tenterhook.lean_guard import messages
+from tenterhook.hooks.shared.lean_guard import messages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from tenterhook.base import files, paths, text
-from tenterhook.core import events, touched
-from tenterhook.core.continuation import holds, loop, todos
+from tenterhook.core import events, holds
 from tenterhook.core.fields import Integer, TextList
 from tenterhook.core.state import State
+from tenterhook.hooks.shared import touched
+from tenterhook.hooks.shared.continuation import loop, todos
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

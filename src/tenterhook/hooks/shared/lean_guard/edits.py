@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from tenterhook.base import paths
-from tenterhook.core import changes, events
+from tenterhook.core import events
+from tenterhook.hooks.shared import changes
+from tenterhook.hooks.shared.lean_guard import false_lemma_notices, grants, messages, watch
+from tenterhook.hooks.shared.lean_guard.review import Review
 from tenterhook.lean import findings, wording
 from tenterhook.lean.holes import might_have_hole
 from tenterhook.lean.revision import Revision
 from tenterhook.lean.source import Source
-from tenterhook.lean_guard import false_lemma_notices, grants, messages, watch
-from tenterhook.lean_guard.review import Review
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from tenterhook.base import paths, text
+from tenterhook.hooks.shared.lean_guard import grants
 from tenterhook.lean import findings, names, wording
-from tenterhook.lean_guard import grants
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tenterhook.base.patterns import Pattern
-from tenterhook.core.continuation import holds
+from tenterhook.core import holds
 from tenterhook.core.fields import Integer, Number, Text
 from tenterhook.core.host import EDIT_HISTORY
 from tenterhook.core.state import State

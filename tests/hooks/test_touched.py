@@ -4,10 +4,11 @@ import pytest
 
 from tenterhook.base import system
 from tenterhook.base.deadline import Deadline
-from tenterhook.core import events, touched
+from tenterhook.core import events
 from tenterhook.core.context import Context
 from tenterhook.core.host import Host
 from tenterhook.core.registry import Registry
+from tenterhook.hooks.shared import touched
 
 
 @pytest.fixture

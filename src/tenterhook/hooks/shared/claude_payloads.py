@@ -53,7 +53,7 @@ def payloads(event: events.Event) -> list[tuple[str | None, JsonObject]]:
 def _tool_fields(call: events.ToolCall) -> list[JsonObject]:
     found = []
     for name, given, change in _calls(call):
-        fields = {"tool_name": name, "tool_input": given, "tool_use_id": call.call_id}
+        fields: JsonObject = {"tool_name": name, "tool_input": given, "tool_use_id": call.call_id}
         if call.kind == events.AFTER_TOOL:
             fields["tool_response"] = _response(call, given, change)
         found.append(fields)
