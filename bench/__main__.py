@@ -90,7 +90,8 @@ class Bench:
     def large(self) -> None:
         """The large inputs."""
         project, rounds = self._project("large"), max(5, self.rounds // 10)
-        rows = self._time(project, [cases.yardstick(), *cases.large(project, BINARY)], rounds)
+        jobs = [*cases.large(project, BINARY), *cases.whole_file_changes(project, BINARY)]
+        rows = self._time(project, [cases.yardstick(), *jobs], rounds)
         rows |= self._time(
             project, [cases.yardstick(), *cases.many_false_lemmas(project, BINARY)], rounds
         )

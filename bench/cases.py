@@ -177,6 +177,20 @@ def _stretch(path: Path, times: int) -> None:
         file.write(tail)
 
 
+def whole_file_changes(project: Project, binary: Path) -> list[Job]:
+    """Return changes to every declaration of a 1.5 MB Lean file, the guard's worst case."""
+    source, old, new = lean_source(8600), "Nat.add_comm a b", "Nat.add_comm _ _"
+    path = project.write("Proofs/Whole.lean", source)
+    written = project.call("Write", {"file_path": path, "content": source}, {"type": "create"})
+    replaced = project.edit("Proofs/Whole.lean", old, new)["PreToolUse"]
+    replaced["tool_input"]["replace_all"] = True
+    payloads = {
+        "After writing a new 1.5 MB Lean file": written["PostToolUse"] | {"session_id": "new"},
+        "Before an edit of all 8,600 proofs, 1.5 MB": replaced | {"session_id": "all"},
+    }
+    return [Job(name, [str(binary)], it, most_ms=150) for name, it in payloads.items()]
+
+
 def many_false_lemmas(project: Project, binary: Path) -> list[Job]:
     """Return Lean edits that are checked against 10,000 false lemmas. It changes the project."""
     project.add_false_lemmas(10_000)
