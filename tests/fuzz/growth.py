@@ -16,7 +16,7 @@ from tests.fuzz.catalogue import SEPARATOR, all_modules
 # Eight times the input takes 8 times as long if linear, and 64 times if quadratic.
 FACTOR, MOST_GROWTH = 8, 24
 _NOISE_SECONDS = 0.0004
-_TELLING_SECONDS = 0.1
+_TELLING_SECONDS = 0.025  # A shorter run may gain from fitting in the processor's cache.
 _LONGEST_SECONDS = 10
 _MOST_TRIES = 10
 _ANCHORED = {"match", "fullmatch"}
@@ -58,7 +58,7 @@ def excess(run, pump, size):
         quick = min(_seconds(run, pump, large, 1) for _ in range(2))
         if slow < MOST_GROWTH * quick:
             return ""
-        if tries and slow > _TELLING_SECONDS:
+        if tries and quick > _TELLING_SECONDS:
             break
     return f"{pump!r}: {quick:.3f} s, then {slow:.3f} s at {large:,} characters"
 
@@ -83,7 +83,6 @@ def check_patterns():
         tried += len(candidates)
         if found := next(filter(None, (_first_excess(it, candidates, 4000) for it in ways)), ""):
             problems.append(f"{names.get(source, source)}: {found}")
-    print(f"{len(set(DECLARED))} patterns")
     return tried, problems
 
 
