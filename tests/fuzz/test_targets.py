@@ -30,3 +30,8 @@ def test_pumps_can_be_derived_from_every_pattern():
 def test_a_walk_is_a_text_that_its_pattern_matches():
     source = r"(?P<a>`{3}|~+)[^`\s]\d++(?:x|(?P<b>y)|(?P<b>z))(?P=a)"
     assert all(regex.fullmatch(source, "".join(walk)) for walk in pumps.walks(source, 50))
+
+
+def test_the_modules_that_guide_each_target_exist():
+    present = {module.__name__.removeprefix("tenterhook.") for module in all_modules()}
+    assert {name for target in targets().values() for name in target.modules} <= present

@@ -19,7 +19,7 @@ _FILE = "one\n  two\nthree\n"
 
 @target(
     "hosts.claude_code.stdin hosts.claude_code.payload hosts.claude_code.tool_results base.jsonc"
-    " core.changes",
+    " hooks.shared.changes",
     "data/payloads/claude-code/*.json",
     form="json",
     pumps=("⟦[⟧", '{"a": [⟦[],⟧1]}', '{"a": "⟦\\ud800⟧"}', '{"cwd": "⟦/a⟧"}'),
@@ -50,7 +50,7 @@ def _assert_types(record):
 
 
 @target(
-    "core.changes",
+    "hooks.shared.changes",
     examples=[("one\ntwo\nthree\n", "two", "2\n2")],
 )
 def edit_undoing(before, old, new):
