@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from tenterhook.base.record import Record
 
 TYPE_CHECKING = False
@@ -13,6 +15,8 @@ ESSENTIAL = 0
 HIGH = 1
 NORMAL = 2
 LOW = 3
+
+_POLL_SECONDS = 0.25
 
 
 class Action(Record):
@@ -58,6 +62,16 @@ class Resume(Action):
     prompt: str
     delay: float
     still_wanted: Callable[[], bool]  # Asked during the wait and at its end.
+
+    def wait(self) -> bool:
+        """Sleep through the delay, and tell whether the turn is still wanted."""
+        until = time.monotonic() + self.delay
+        while self.still_wanted():
+            left = until - time.monotonic()
+            if left <= 0:
+                return True
+            time.sleep(min(left, _POLL_SECONDS))
+        return False
 
 
 class ReplaceOutput(Action):

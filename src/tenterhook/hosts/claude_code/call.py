@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 from tenterhook.base import system
 from tenterhook.base.deadline import Deadline, OutOfTime
 from tenterhook.core import actions, dispatch
@@ -16,7 +14,6 @@ if TYPE_CHECKING:
     from tenterhook.core.registry import Registry
 
 _WAKE_UP = 2  # To any other kind of hook entry this code means "block".
-_POLL_SECONDS = 0.25
 
 
 def answer_event(registry: Registry, only: tuple[str, ...]) -> int:
@@ -38,7 +35,7 @@ def answer_event(registry: Registry, only: tuple[str, ...]) -> int:
     if requests := outcome.all(actions.SetVariables):
         _set_variables(requests, outcome)
     for resume in outcome.all(actions.Resume):
-        if name == "StopFailure" and _wait(resume):
+        if name == "StopFailure" and resume.wait():
             system.write_all(2, resume.prompt.encode("utf-8", "replace"))
             return _WAKE_UP
     system.write_all(1, answer.render(name, fields, happened[0], outcome))
@@ -59,13 +56,3 @@ def _set_variables(requests: list[actions.SetVariables], outcome: dispatch.Outco
     except OSError as error:
         notice = f"tenterhook: could not set the shell's variables: {error}"
         outcome.for_user = f"{outcome.for_user}\n{notice}".strip()
-
-
-def _wait(resume: actions.Resume) -> bool:
-    until = time.monotonic() + resume.delay
-    while resume.still_wanted():
-        left = until - time.monotonic()
-        if left <= 0:
-            return True
-        time.sleep(min(left, _POLL_SECONDS))
-    return False

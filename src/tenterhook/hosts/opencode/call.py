@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from typing import TYPE_CHECKING, ClassVar
 
 from tenterhook.base.deadline import OutOfTime
@@ -19,8 +18,6 @@ if TYPE_CHECKING:
     from tenterhook.base.jsonio import JsonObject
     from tenterhook.core.registry import Registry
     from tenterhook.hosts.opencode.workers import ForkingDeadline
-
-_POLL_SECONDS = 0.25
 
 
 class Call:
@@ -142,13 +139,7 @@ class Call:
             except HandedOver as handed_over:
                 handed_over.notice = notice
                 raise
-        until = time.monotonic() + resume.delay
-        while resume.still_wanted():
-            left = until - time.monotonic()
-            if left <= 0:
-                return True
-            time.sleep(min(left, _POLL_SECONDS))
-        return False
+        return resume.wait()
 
     def _report(self) -> None:
         if not self._request.get("refused"):
