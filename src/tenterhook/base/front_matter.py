@@ -6,6 +6,8 @@ parser refuses. So this reads flat keys, each with a text or a list, and refuses
 
 from __future__ import annotations
 
+from tenterhook.base.text import with_line_feeds
+
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’"}
 
 
@@ -14,8 +16,7 @@ def split(text: str) -> tuple[dict[str, str], str]:
 
     Keys are in lower case without `-` or `_`. A value that spans lines keeps its line feeds.
     """
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = with_line_feeds(text)
     first, *lines = text.lstrip().split("\n")
     if first.rstrip() != "---":
         return {}, text

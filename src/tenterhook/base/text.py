@@ -39,6 +39,11 @@ def decode(data: bytes) -> str:
     return mended.lstrip("\ufeff")
 
 
+def with_line_feeds(text: str) -> str:
+    """Return text in which every CRLF and every lone CR is a line feed."""
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 def one_line(text: str, limit: int) -> str:
     """Return text as one line of at most `limit` characters, with no control characters."""
     head = text.lstrip()[: limit * 8]
@@ -55,6 +60,11 @@ def printable(text: str) -> str:
 def shorten(text: str, limit: int) -> str:
     """Cut text to at most `limit` characters, marking the cut."""
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    """Return a number with its noun, such as `1 file` or `2 files`."""
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def shell_quote(text: str) -> str:

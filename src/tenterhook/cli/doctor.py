@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from tenterhook.base import files, system
+from tenterhook.base import files, system, text
 from tenterhook.cli import log_file, manual, output, workspace
 from tenterhook.cli.knowledge_base import places
 from tenterhook.cli.setup import probes
@@ -100,7 +100,7 @@ def _faults(context: Context) -> Iterator[Finding]:
     calls = log_file.read_calls(_RECENT_DAYS * 86_400)
     faults = Counter((hook.name, hook.fault) for call in calls for hook in call.hooks if hook.fault)
     for (name, fault), count in faults.most_common(10):
-        what = f"{name} failed {count} time{'s' * (count > 1)} in {_RECENT_DAYS} days: {fault}."
+        what = f"{name} failed {text.counted(count, 'time')} in {_RECENT_DAYS} days: {fault}."
         fix = (
             f"See `tenterhook log --hook {name}`; `tenterhook config disable {name}` turns it off."
         )

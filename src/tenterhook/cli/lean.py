@@ -8,6 +8,7 @@ import time
 from typing import TYPE_CHECKING
 
 from tenterhook.base import files, paths
+from tenterhook.base.text import counted
 from tenterhook.cli import output, workspace
 from tenterhook.cli.errors import CommandError
 from tenterhook.cli.knowledge_base import places
@@ -152,17 +153,13 @@ def _print_report(
     kinds = [entry.kind for entry in entries]
     if base is None:
         counts = (
-            f"{_count(kinds.count(audit.HOLE), 'hole')},"
-            f" {_count(kinds.count(audit.FALSE_LEMMA), 'false-lemma reference')}"
+            f"{counted(kinds.count(audit.HOLE), 'hole')},"
+            f" {counted(kinds.count(audit.FALSE_LEMMA), 'false-lemma reference')}"
         )
     else:
         counts = (
-            f"{_count(kinds.count(audit.LOST), 'proof')} lost since {base},"
-            f" {_count(kinds.count(audit.WARNING), 'warning')}"
+            f"{counted(kinds.count(audit.LOST), 'proof')} lost since {base},"
+            f" {counted(kinds.count(audit.WARNING), 'warning')}"
         )
-    unchecked = f" The check is incomplete: {_count(len(errors), 'error')}." if errors else ""
-    print(f"Checked {_count(scanned, 'file')}: {counts}.{unchecked}")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    unchecked = f" The check is incomplete: {counted(len(errors), 'error')}." if errors else ""
+    print(f"Checked {counted(scanned, 'file')}: {counts}.{unchecked}")

@@ -63,7 +63,7 @@ def _describe(queue: jobs.Queue) -> list[str]:
         lines.append(f"READY TO FETCH: {names} ({queue.unfetched_total} in total{more})")
     if queue.proven:
         listed = (
-            _label(name) + (f" ({_count(proven, 'theorem')})" if proven else "")
+            _label(name) + (f" ({text.counted(proven, 'theorem')})" if proven else "")
             for name, proven in queue.proven
         )
         lines.append(f"RECENT PROVEN: {', '.join(listed)}")
@@ -92,12 +92,11 @@ def _actions(queue: jobs.Queue) -> list[str]:
         )
     if queue.abandoned:
         actions.append(
-            f"Check on the {_count(queue.abandoned, 'old job')} still marked as in flight."
+            f"Check on the {text.counted(queue.abandoned, 'old job')} still marked as in flight."
         )
     if queue.open_slots:
-        actions.append(
-            f"Choose work for {_count(queue.open_slots, 'open slot')} (see `mk resubmittable`)."
-        )
+        slots = text.counted(queue.open_slots, "open slot")
+        actions.append(f"Choose work for {slots} (see `mk resubmittable`).")
     return actions
 
 
@@ -132,7 +131,3 @@ def _label(filename: str) -> str:
 def _clip(outside_text: str, letters: int, words: int) -> str:
     split = text.one_line(outside_text, letters).split()
     return " ".join(split[:words]) + ("…" if split[words:] else "")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -47,7 +47,7 @@ def read_start(path: str) -> str:
             posix.close(descriptor)
     except OSError:
         return ""
-    return content.replace("\r\n", "\n").replace("\r", "\n") if "\r" in content else content
+    return text.with_line_feeds(content)
 
 
 def note_loaded(path: str, context: Context) -> None:
