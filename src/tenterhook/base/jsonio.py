@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from tenterhook.base import native
+from tenterhook.base import files, native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,10 +47,25 @@ def _encodable(value: object, depth: int) -> object:
     return value
 
 
+def read_object(path: str) -> JsonObject | None:
+    """Return the object in a file, or None when it cannot be read or holds anything else."""
+    try:
+        content = loads(files.read_text(path))
+    except (OSError, ValueError):
+        return None
+    return content if isinstance(content, dict) else None
+
+
 def get_text(fields: JsonObject, key: str) -> str:
     """Return a string field, or an empty string."""
     value = fields.get(key)
     return value if isinstance(value, str) else ""
+
+
+def get_texts(fields: JsonObject, key: str) -> list[str]:
+    """Return the strings in a list field, leaving out whatever else it holds."""
+    value = fields.get(key)
+    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
 
 
 def get_integer(fields: JsonObject, key: str) -> int:

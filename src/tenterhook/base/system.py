@@ -24,6 +24,11 @@ def xdg_folder(variable: str, under_home: str) -> str:
     return f"{home()}/{under_home}" if home() else ""
 
 
+def claude_folder() -> str:
+    """Return the folder of the user's Claude Code settings, which serve other hosts too."""
+    return expand_home(getenv("CLAUDE_CONFIG_DIR")) or f"{home()}/.claude"
+
+
 def working_folder() -> str:
     """Return the current folder, or the root when it has been deleted."""
     try:

@@ -39,9 +39,8 @@ class Command(Record):
 
 def sources(project: str) -> list[Source]:
     """Return the settings files that exist, the weakest first. None comes twice."""
-    folder = system.expand_home(system.getenv("CLAUDE_CONFIG_DIR")) or f"{system.home()}/.claude"
     candidates = (
-        (f"{folder}/settings.json", False),
+        (f"{system.claude_folder()}/settings.json", False),
         (f"{project}/.claude/settings.json", True),
         (f"{project}/.claude/settings.local.json", True),
     )

@@ -13,7 +13,6 @@ from tenterhook.cli.setup.plan import Plan, read
 from tenterhook.hooks.commands import COMMANDS
 from tenterhook.hooks.table import REGISTRY
 from tenterhook.hosts.claude_code import registration, settings
-from tenterhook.hosts.claude_code.host import config_folder
 
 if TYPE_CHECKING:
     from tenterhook.cli.setup.receipt import Receipt
@@ -30,7 +29,7 @@ class Scope:
         self.project = project
         self.settings = Path(settings.scope_paths(project)[name])
         self.commands = self.settings.with_name("commands")
-        beside = config_folder() if system.getenv("CLAUDE_CONFIG_DIR") else system.home()
+        beside = system.claude_folder() if system.getenv("CLAUDE_CONFIG_DIR") else system.home()
         self.servers = Path(
             f"{project}/.mcp.json" if name == "project" else f"{beside}/.claude.json"
         )

@@ -17,7 +17,6 @@ from tenterhook.cli.setup.survey import BROKEN, OK, WARNING, Finding
 from tenterhook.hooks.commands import COMMANDS
 from tenterhook.hooks.table import REGISTRY
 from tenterhook.hosts.claude_code import registration, settings
-from tenterhook.hosts.claude_code.host import config_folder
 from tenterhook.hosts.opencode import probe
 from tenterhook.hosts.opencode import registration as opencode_registration
 
@@ -83,7 +82,7 @@ def _check_scope(scope: claude_code.Scope, file: JsonFile) -> Iterator[Finding]:
 def _check_plugin(plugin: str, project: str) -> Iterator[Finding]:
     place, fix = f"Claude Code, plugin {plugin}", f"Run `claude plugin install {plugin}`."
     try:
-        known = JsonFile(Path(config_folder(), "plugins/installed_plugins.json")).content
+        known = JsonFile(Path(system.claude_folder(), "plugins/installed_plugins.json")).content
     except (CommandError, OSError):
         known = {}
     copies = jsonio.get_objects(jsonio.get_object(known, "plugins"), plugin)

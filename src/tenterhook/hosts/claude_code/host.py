@@ -31,11 +31,6 @@ _REACH_USER = (
 )
 
 
-def config_folder() -> str:
-    """Return the folder of the user's Claude Code settings."""
-    return system.expand_home(system.getenv("CLAUDE_CONFIG_DIR")) or f"{system.home()}/.claude"
-
-
 class ClaudeCode(Host):
     """Claude Code, as hooks see it."""
 
@@ -93,7 +88,7 @@ class ClaudeCode(Host):
 
     def command_folders(self, project: str) -> list[str]:
         """Return the folders that hold slash commands, the one that wins first."""
-        return [f"{config_folder()}/commands", f"{project}/.claude/commands"]
+        return [f"{system.claude_folder()}/commands", f"{project}/.claude/commands"]
 
     def calls_user(self, project: str) -> bool:
         """Tell whether the host itself sends a notice with each `Attention` event."""

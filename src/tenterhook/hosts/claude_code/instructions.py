@@ -7,7 +7,6 @@ from tenterhook.base.jsonio import get_object, get_text
 from tenterhook.base.patterns import Pattern
 from tenterhook.core import events
 from tenterhook.hosts.claude_code import settings
-from tenterhook.hosts.claude_code.host import config_folder
 
 _MEMORY_NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _MOST_IMPORT_HOPS = 5
@@ -53,7 +52,7 @@ def _agents_mode(project: str) -> str:
 def _memory_in(folder: str) -> list[str]:
     """Return a folder's CLAUDE.md files. An empty one does not count, nor does the user's own."""
     named = [paths.join(folder, name) for name in _MEMORY_NAMES]
-    return [it for it in named if _read(it).strip() and it != f"{config_folder()}/CLAUDE.md"]
+    return [it for it in named if _read(it).strip() and it != f"{system.claude_folder()}/CLAUDE.md"]
 
 
 def _is_part_of(memory: list[str], path: str) -> bool:

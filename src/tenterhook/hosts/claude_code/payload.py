@@ -28,6 +28,7 @@ KINDS = {
     "Notification": events.ATTENTION,
     "InstructionsLoaded": events.INSTRUCTIONS_LOADED,
 }
+TOOL_EVENTS = (events.BEFORE_TOOL, events.AFTER_TOOL, events.TOOL_FAILED)
 TOOLS = {
     "Read": events.READ,
     "Write": events.WRITE,
@@ -75,7 +76,7 @@ def to_events(name: str, payload: JsonObject) -> list[events.Event]:
     if kind is None:
         return []
     session = _session(payload)
-    if kind in (events.BEFORE_TOOL, events.AFTER_TOOL, events.TOOL_FAILED):
+    if kind in TOOL_EVENTS:
         return [_tool_call(kind, session, payload)]
     from tenterhook.hosts.claude_code import schedule
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from tenterhook.base import files, jsonio, paths, system
 from tenterhook.hosts.claude_code import settings
-from tenterhook.hosts.claude_code.host import config_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,15 +42,11 @@ def _settings(roots: list[str]) -> Iterator[tuple[str, JsonObject]]:
     users = settings.scope_paths("")["user"]
     for root in roots:
         for path, content in settings.layers(root):
-            yield config_folder() if path == users else root, content
+            yield system.claude_folder() if path == users else root, content
     for folder in filter(files.is_folder, MANAGED_FOLDERS):
         parts = files.list_folder(f"{folder}/managed-settings.d")
         for name in ["managed-settings.json", *(f"managed-settings.d/{it}" for it in parts)]:
-            try:
-                content = jsonio.loads(files.read_text(f"{folder}/{name}"))
-            except (OSError, ValueError):
-                continue
-            if isinstance(content, dict):
+            if (content := jsonio.read_object(f"{folder}/{name}")) is not None:
                 yield from ((root, content) for root in (folder, *roots))
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tenterhook.base import jsonio
 from tenterhook.core import events
 from tenterhook.hosts.claude_code.host import ClaudeCode
-from tenterhook.hosts.claude_code.payload import KINDS, TOOLS
+from tenterhook.hosts.claude_code.payload import KINDS, TOOL_EVENTS, TOOLS
 
 if TYPE_CHECKING:
     from tenterhook.base.jsonio import JsonObject
@@ -17,7 +17,6 @@ COMMAND_MARK = "# Written by tenterhook, which replaces this file on an upgrade.
 
 _SECONDS = 3
 _START_SECONDS = 5
-_TOOL_KINDS = (events.BEFORE_TOOL, events.AFTER_TOOL, events.TOOL_FAILED)
 _CARRIED_BY = {events.SHELL_SETUP: events.SESSION_START, events.EDIT_REJECTED: events.STEP}
 # Task is an alias that the matcher Agent covers, and MultiEdit is no longer offered.
 _MATCHERS = {name: tool for name, tool in TOOLS.items() if name not in ("Task", "MultiEdit")}
@@ -41,7 +40,7 @@ def hook_entries(registry: Registry, command: str) -> dict[str, list[JsonObject]
 def _groups(kind: str, wanted: list[On], command: str) -> list[JsonObject]:
     seconds = _SECONDS + max(on.seconds for on in wanted)
     handler: JsonObject = {"type": "command", "command": command, "timeout": seconds}
-    if kind in _TOOL_KINDS:
+    if kind in TOOL_EVENTS:
         return _tool_groups(wanted, handler)
     if kind == events.SESSION_START:
         handler["timeout"] = _START_SECONDS

@@ -30,7 +30,7 @@ class Requirement(Record):
 def unmet(config: Config) -> list[Requirement]:
     """Return what the hooks that are on in a project still need from the host's settings."""
     found = []
-    todo_tools = _setting(_TODO_TOOLS, config.root).lower() in ("1", "true", "yes", "on")
+    todo_tools = settings.is_on(_setting(_TODO_TOOLS, config.root))
     if not todo_tools and "todo-continuation-enforcer" not in config.disabled:
         found.append(
             Requirement(

@@ -25,9 +25,6 @@ def waiting(payload: JsonObject, cwd: str) -> tuple[str, ...]:
     """Return what a Stop lists, and what it does not: the project's file, which anyone writes."""
     tasks = get_objects(payload, "session_crons")
     path = f"{system.getenv('CLAUDE_PROJECT_DIR') or cwd}/.claude/scheduled_tasks.json"
-    try:
-        stored = jsonio.loads(files.read_text(path)) if files.status(path) else None
-    except (OSError, ValueError):
-        stored = None
-    tasks += get_objects(stored, "tasks") if isinstance(stored, dict) else []
+    if files.status(path):
+        tasks += get_objects(jsonio.read_object(path) or {}, "tasks")
     return tuple(get_text(task, "prompt") for task in tasks)

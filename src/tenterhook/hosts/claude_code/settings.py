@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from tenterhook.base import files, jsonio
-from tenterhook.hosts.claude_code.host import config_folder
+from tenterhook.base import jsonio, system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +12,7 @@ if TYPE_CHECKING:
 def scope_paths(project: str) -> dict[str, str]:
     """Return the settings file of each scope, the weakest first."""
     return {
-        "user": f"{config_folder()}/settings.json",
+        "user": f"{system.claude_folder()}/settings.json",
         "project": f"{project}/.claude/settings.json",
         "local": f"{project}/.claude/settings.local.json",
     }
@@ -24,10 +23,11 @@ def layers(project: str) -> list[tuple[str, JsonObject]]:
     found = []
     # In the home folder, the user's file is also the project's.
     for path in dict.fromkeys(scope_paths(project).values()):
-        try:
-            content = jsonio.loads(files.read_text(path))
-        except (OSError, ValueError):
-            continue
-        if isinstance(content, dict):
+        if (content := jsonio.read_object(path)) is not None:
             found.append((path, content))
     return found
+
+
+def is_on(value: str) -> bool:
+    """Tell whether the host takes the value of an environment variable for a yes."""
+    return value.strip().lower() in ("1", "true", "yes", "on")

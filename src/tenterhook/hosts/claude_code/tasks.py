@@ -5,7 +5,6 @@ from __future__ import annotations
 from tenterhook.base import files, jsonio, system
 from tenterhook.base.jsonio import get_text
 from tenterhook.core.events import Todo
-from tenterhook.hosts.claude_code.host import config_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ def read(session: Session) -> list[Todo] | None:
         return None
     if not (name.isascii() and name.replace("-", "").isalnum()):
         name = "".join(it if it.isascii() and (it.isalnum() or it == "_") else "-" for it in name)
-    folder = f"{config_folder()}/tasks/{name}"
+    folder = f"{system.claude_folder()}/tasks/{name}"
     names = sorted((it for it in files.list_folder(folder) if it.endswith(".json")), key=len)
     tasks = [task for it in names if (task := _load(f"{folder}/{it}"))]
     unfinished = {get_text(task, "id") for task in tasks if task["status"] != "completed"}

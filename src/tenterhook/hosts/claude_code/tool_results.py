@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tenterhook.base.jsonio import get_integer, get_object, get_objects, get_text
+from tenterhook.base.jsonio import get_integer, get_object, get_objects, get_text, get_texts
 from tenterhook.core import events
 
 TYPE_CHECKING = False
@@ -44,16 +44,12 @@ def _output(payload: JsonObject) -> str:
         get_text(response, "content")
         or get_text(response, "result")
         or _block_text(get_objects(response, "content"))
-        or "\n".join(_strings(response.get("filenames")))
+        or "\n".join(get_texts(response, "filenames"))
     )
 
 
 def _block_text(blocks: list[JsonObject]) -> str:
     return "\n".join(get_text(block, "text") for block in blocks if block.get("type") == "text")
-
-
-def _strings(value: object) -> list[str]:
-    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
 
 
 def _change(call: events.ToolCall, response: JsonObject) -> events.FileChange:
@@ -74,7 +70,7 @@ def _change(call: events.ToolCall, response: JsonObject) -> events.FileChange:
             if isinstance(edit.get("new_string"), str)
         ),
         hunks=tuple(
-            (get_integer(hunk, "newStart"), _strings(hunk.get("lines")))
+            (get_integer(hunk, "newStart"), get_texts(hunk, "lines"))
             for hunk in get_objects(response, "structuredPatch")
         ),
     )

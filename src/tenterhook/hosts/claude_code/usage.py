@@ -126,7 +126,7 @@ def _compacts(layers: list[JsonObject]) -> bool:
 
 
 def _is_set(variable: str) -> bool:
-    return system.getenv(variable).strip().lower() in ("1", "true", "yes", "on")
+    return settings.is_on(system.getenv(variable))
 
 
 def _number_in(variable: str) -> float:

@@ -109,16 +109,13 @@ class OpenCode(host.Host):
 
     def command_folders(self, project: str) -> list[str]:
         """Return the folders that hold slash commands, the one that wins first."""
-        claude = (
-            system.expand_home(system.getenv("CLAUDE_CONFIG_DIR")) or f"{system.home()}/.claude"
-        )
         return [
             f"{project}/.opencode/commands",
             f"{project}/.opencode/command",
             f"{project}/.claude/commands",
             f"{config_folder()}/commands",
             f"{config_folder()}/command",
-            f"{claude}/commands",
+            f"{system.claude_folder()}/commands",
         ]
 
     def command_template(self, name: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tenterhook.base import files, paths, system
-from tenterhook.base.jsonio import get_object, get_text
+from tenterhook.base.jsonio import get_object, get_text, get_texts
 from tenterhook.core import events
 from tenterhook.hosts.opencode import edits, payload
 from tenterhook.hosts.opencode.host import read_todos
@@ -92,11 +92,9 @@ def failure_kind(failure: JsonObject) -> str:
 
 def loaded_instructions(request: JsonObject, session: events.Session) -> list[events.Event]:
     """Return an event for each instruction file that the host added to a tool's output."""
-    loaded = get_object(request, "metadata").get("loaded")
     return [
         events.InstructionsLoaded(kind=events.INSTRUCTIONS_LOADED, session=session, path=path)
-        for path in (loaded if isinstance(loaded, list) else ())
-        if isinstance(path, str)
+        for path in get_texts(get_object(request, "metadata"), "loaded")
     ]
 
 
