@@ -123,13 +123,12 @@ def on_prompt(event: Prompt, options: Options, context: Context) -> Actions:
         yield _advice()
 
 
-def on_after_tool(event: Event, options: Options, context: Context) -> Actions:
+def on_after_tool(event: Event, options: Options, context: Context) -> None:
     """Record edited files and todos."""
     checkpoint.observe(event, context)
-    yield from ()
 
 
-def on_stop(event: Event, options: Options, context: Context) -> Actions:
+def on_stop(event: Event, options: Options, context: Context) -> None:
     """A turn has been finished, so the session has recovered."""
     if context.host.can(EDIT_HISTORY):
         shrinking.note_recovery(context)
@@ -138,7 +137,6 @@ def on_stop(event: Event, options: Options, context: Context) -> Actions:
         _withdraw(context.session.id, context)
         with overflow:
             overflow.reset()
-    yield from ()
 
 
 def on_session_start(event: SessionStart, options: Options, context: Context) -> Actions:

@@ -33,10 +33,9 @@ class Options:
     )
 
 
-def on_prompt(event: Event, options: Options, context: Context) -> Actions:
+def on_prompt(event: Event, options: Options, context: Context) -> None:
     """Record what a checkpoint needs."""
     checkpoint.observe(event, context)
-    yield from ()
 
 
 on_after_tool = on_prompt

@@ -63,9 +63,8 @@ def on_step(event: Event, options: Options, context: Context) -> Actions:
 on_stop = on_step
 
 
-def on_session_start(event: SessionStart, options: Options, context: Context) -> Actions:
+def on_session_start(event: SessionStart, options: Options, context: Context) -> None:
     """Be ready to warn again after a compaction."""
     if event.source == "compact":
         with context.state(Warned) as warned:
             warned.reset()
-    yield from ()

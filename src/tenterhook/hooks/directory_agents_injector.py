@@ -53,10 +53,7 @@ def on_after_tool(event: ToolCall, options: Options, context: Context) -> Action
             yield from supplier.offer(folder + name, heading)
 
 
-def on_instructions_loaded(
-    event: InstructionsLoaded, options: Options, context: Context
-) -> Actions:
+def on_instructions_loaded(event: InstructionsLoaded, options: Options, context: Context) -> None:
     """Remember what the host has loaded, for all the hooks that supply files."""
     if paths.is_inside(event.path, context.project):
         instruction_files.note_loaded(event.path, context)
-    yield from ()

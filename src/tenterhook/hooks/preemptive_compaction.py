@@ -96,19 +96,17 @@ def _compact(
         yield Compact(resume=event.kind != STOP)
 
 
-def on_session_start(event: SessionStart, options: Options, context: Context) -> Actions:
+def on_session_start(event: SessionStart, options: Options, context: Context) -> None:
     """After a compaction, be ready to act again, once one of ours has proved its worth."""
     if event.source == "compact":
         with context.state(Preemption) as state:
             if state.stage in (_REQUESTED, _SAVED, _ADVISED):
                 state.stage = _COMPACTED if state.stage == _REQUESTED else _ARMED
-    yield from ()
 
 
-def on_prompt(event: Event, options: Options, context: Context) -> Actions:
+def on_prompt(event: Event, options: Options, context: Context) -> None:
     """Record what a checkpoint needs."""
     checkpoint.observe(event, context)
-    yield from ()
 
 
 on_after_tool = on_prompt

@@ -92,26 +92,23 @@ def _start(arguments: str, options: Options, context: Context) -> Actions:
     yield _say(f"{state.progress()}. End it with {cancel}.{replaced}")
 
 
-def on_step(event: Event, options: Options, context: Context) -> Actions:
+def on_step(event: Event, options: Options, context: Context) -> None:
     """Note that this iteration has done some work."""
     state = context.state(loop.Loop)
     if state.worked_in != state.iteration:
         with state:
             state.worked_in = state.iteration
-    yield from ()
 
 
-def on_interrupt(event: Event, options: Options, context: Context) -> Actions:
+def on_interrupt(event: Event, options: Options, context: Context) -> None:
     """End the loop."""
     if state := loop.running(context):
         loop.end(context, f"your interrupt ended it at {state.progress()}.")
-    yield from ()
 
 
-def on_api_failure(event: Event, options: Options, context: Context) -> Actions:
+def on_api_failure(event: Event, options: Options, context: Context) -> None:
     """Pause the loop."""
     holds.note_failure(event, context)
-    yield from ()
 
 
 def on_stop(event: Stop, options: Options, context: Context) -> Actions:

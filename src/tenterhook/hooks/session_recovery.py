@@ -102,20 +102,19 @@ def on_prompt(event: Prompt, options: Options, context: Context) -> Actions:
         yield TellUser(text=f"tenterhook: resumed after {recovery.cause} ({attempt}).")
 
 
-def on_step(event: Event, options: Options, context: Context) -> Actions:
+def on_step(event: Event, options: Options, context: Context) -> None:
     """The model has answered, so the session has recovered."""
     if not event.session.agent:
         holds.note_recovery(context)
-    return on_stop(event, options, context)
+    on_stop(event, options, context)
 
 
-def on_stop(event: Event, options: Options, context: Context) -> Actions:
+def on_stop(event: Event, options: Options, context: Context) -> None:
     """Cancel any wait and restart the count."""
     recovery = context.state(failures.Recovery)
     if recovery.attempts and not event.session.agent:
         with recovery:
             recovery.reset()
-    yield from ()
 
 
 on_interrupt = on_session_end = on_stop

@@ -58,22 +58,19 @@ def on_prompt(event: Prompt, options: Options, context: Context) -> Actions:
             nudges.since_prompt = 0
 
 
-def on_after_tool(event: ToolCall, options: Options, context: Context) -> Actions:
+def on_after_tool(event: ToolCall, options: Options, context: Context) -> None:
     """Remember a list that the host does not keep."""
     todos.note(event, context)
-    yield from ()
 
 
-def on_interrupt(event: Event, options: Options, context: Context) -> Actions:
+def on_interrupt(event: Event, options: Options, context: Context) -> None:
     """Rest until the user's next prompt."""
     holds.halt(context)
-    yield from ()
 
 
-def on_api_failure(event: Event, options: Options, context: Context) -> Actions:
+def on_api_failure(event: Event, options: Options, context: Context) -> None:
     """Rest until the session has recovered."""
     holds.note_failure(event, context)
-    yield from ()
 
 
 def on_stop(event: Stop, options: Options, context: Context) -> Actions:
