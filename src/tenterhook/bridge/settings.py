@@ -101,7 +101,7 @@ def matches(matcher: str, subject: str) -> bool:
         return False
 
 
-def holds(condition: str, payload: JsonObject) -> bool:
+def condition_fits(condition: str, payload: JsonObject) -> bool:
     """Tell whether an entry's `if`, such as `Bash(git *)` or `Edit(*.ts)`, fits a tool call."""
     if not condition:
         return True

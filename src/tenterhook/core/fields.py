@@ -14,6 +14,8 @@ LOWER_ONLY = "lower only"
 INSIDE_PROJECT = "paths inside the project only"
 NEEDS_TRUST = "needs trust"
 
+_NO_LIMIT = 1 << 62
+
 
 class Field:
     """A value with a default. Read from an instance, it is the value itself."""
@@ -28,7 +30,7 @@ class Field:
         env: str = "",
         project: str = ANY_VALUE,
         low: int = 0,
-        high: int = 1 << 62,
+        high: int = _NO_LIMIT,
         choices: tuple[str, ...] = (),
     ) -> None:
         self.default = default
@@ -76,13 +78,13 @@ class Number(Field):
 
     def expected(self) -> str:
         """Say what fits, for an error message."""
-        if self.high == 1 << 62:
+        if self.high == _NO_LIMIT:
             return f"a number, {self.low} or more"
         return f"a number from {self.low} to {self.high}"
 
     def schema(self) -> JsonObject:
         """Say what fits, as JSON Schema."""
-        limit = {} if self.high == 1 << 62 else {"maximum": self.high}
+        limit = {} if self.high == _NO_LIMIT else {"maximum": self.high}
         return {"type": "number", "minimum": self.low, **limit}
 
 

@@ -48,7 +48,8 @@ class ShellHalts(State):
         return {folder: int(stamp) for folder, stamp in self.folders.items() if stamp.isdecimal()}
 
 
-_latest: list[Prompt] = []
+# Several hooks pass on the same prompt, and only the first one counts.
+_last_noted: list[Prompt] = []
 
 
 def halt(context: Context) -> None:
@@ -68,14 +69,14 @@ def halt_folder(folder: str, context: Context) -> None:
 
 def note_prompt(event: Prompt, context: Context) -> Actions:
     """Lift the holds that a new turn ends, or take up the user's request to stop."""
-    if event.session.agent or (_latest and _latest[0] is event):
+    if event.session.agent or (_last_noted and _last_noted[0] is event):
         return
-    _latest[:] = [event]  # Several hooks pass on the same prompt.
+    _last_noted[:] = [event]
     if not event.from_user:
         note_recovery(context)
         return
     holds = context.state(Holds)
-    halted = halts(event)
+    halted = asks_to_halt(event)
     newest = max(context.state(ShellHalts).stamps().values(), default=0)
     if holds.failed or (holds.halted, holds.overruled) != (halted, newest):
         with holds:
@@ -84,7 +85,7 @@ def note_prompt(event: Prompt, context: Context) -> Actions:
         yield TellUser(text="tenterhook: nothing will continue the agent until your next prompt.")
 
 
-def halts(event: Prompt) -> bool:
+def asks_to_halt(event: Prompt) -> bool:
     """Tell whether a prompt asks for continuation to stop."""
     return event.command in (STOP_COMMAND, CANCEL_COMMAND) or _asks_to_wait(event.text)
 

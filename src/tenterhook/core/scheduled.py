@@ -42,7 +42,7 @@ def check(event: events.Prompt, context: Context) -> None:
     if not known or not event.from_user or _fingerprint(event.text) not in known:
         return
     # Or scheduling the words that halt it would let the agent disarm them.
-    if holds.halts(event):
+    if holds.asks_to_halt(event):
         return
     if event.command:
         notice = (

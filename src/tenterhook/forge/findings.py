@@ -41,7 +41,7 @@ _MOST_WORDS = 64
 _RANK = "bm25(findings_fts, 4, 1, 0, 4, 1, 2, 2, 1)"
 
 
-def _holds(columns: Sequence[str]) -> str:
+def _contains(columns: Sequence[str]) -> str:
     """Return the condition that one of the columns holds the first parameter, in any case."""
     return "(" + " OR ".join(f"instr(lower({name}), lower(?1))" for name in columns) + ")"
 
@@ -65,7 +65,7 @@ def search(knowledge: Database, query: str, domain: str) -> list[Row]:
         )
 
     # The index holds no symbols, parts of words or problem ids.
-    literal = f"WHERE {_holds(_SEARCHED)} AND {in_domain} ORDER BY id DESC"
+    literal = f"WHERE {_contains(_SEARCHED)} AND {in_domain} ORDER BY id DESC"
     return (
         ranked(" ")
         or knowledge.records(FINDING, "findings", literal, (query.strip(), domain))
@@ -86,17 +86,16 @@ def domains(knowledge: Database) -> list[str]:
 
 def failures(knowledge: Database, keyword: str) -> list[Row]:
     """Return the findings about what is false or did not work, newest first."""
-    mentions = _holds(("title", "description", "why_failed", "problem_id"))
+    mentions = _contains(("title", "description", "why_failed", "problem_id"))
     rest = f"WHERE finding_type IN ('failure', 'false_lemma') AND {mentions} ORDER BY id DESC"
     return knowledge.records(FINDING, "findings", rest, (keyword,))
 
 
 def false_lemmas(tracking: Database, keyword: str) -> list[Row]:
     """Return the false lemmas that mention a keyword, one of that very name first."""
-    mentions = _holds(("lemma_name", "false_statement", "why_false", "frontier_id"))
-    rest = (
-        f"WHERE {mentions} ORDER BY lemma_name = ?1 DESC, {_holds(['lemma_name'])} DESC, lemma_name"
-    )
+    mentions = _contains(("lemma_name", "false_statement", "why_false", "frontier_id"))
+    order = f"lemma_name = ?1 DESC, {_contains(['lemma_name'])} DESC, lemma_name"
+    rest = f"WHERE {mentions} ORDER BY {order}"
     return tracking.records(FALSE_LEMMA, "false_lemmas", rest, (keyword,))
 
 
@@ -104,7 +103,7 @@ def about_problem(knowledge: Database, problem: str) -> dict[str, list[Row]]:
     """Return the problems, findings and strategies that mention a problem, exact matches first."""
 
     def mentioning(table: str, names: Sequence[str], key: str, other: str) -> list[Row]:
-        rest = f"WHERE {_holds((key, other))} ORDER BY {key} IS ?1 DESC"
+        rest = f"WHERE {_contains((key, other))} ORDER BY {key} IS ?1 DESC"
         return knowledge.records(names, table, rest, (problem,))
 
     return {
@@ -117,7 +116,7 @@ def about_problem(knowledge: Database, problem: str) -> dict[str, list[Row]]:
 def jobs_for(tracking: Database, problem: str) -> list[Row]:
     """Return the jobs that mention a problem, exact matches and then the newest first."""
     order = f"problem_id IS ?1 DESC, {jobs.NEWEST_FIRST}"
-    rest = f"WHERE {_holds(('problem_id', 'filename'))} ORDER BY {order}"
+    rest = f"WHERE {_contains(('problem_id', 'filename'))} ORDER BY {order}"
     return tracking.records(jobs.COLUMNS, "submissions", rest, (problem,))
 
 

@@ -128,7 +128,7 @@ def _run(
             (command.command, command.arguments): command
             for source in sources
             for command in settings.commands(source, payload["hook_event_name"], subject)
-            if settings.holds(command.condition, payload)
+            if settings.condition_fits(command.condition, payload)
         }
         chosen += [(command, payload) for command in fitting.values()]
     if not chosen or context.dry_run:

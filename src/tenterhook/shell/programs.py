@@ -45,9 +45,9 @@ def started_by(line: str, variables: dict[str, str] | None = None, depth: int = 
             continue
         if program.name == "export":
             settings = dict(filter(None, map(words.assignment, program.arguments)))
-            exported = _latest(exported | settings)
+            exported = _newest_few(exported | settings)
         elif depth < _DEEPEST and (script := _script(program)):
-            inherited = _latest(program.variables)
+            inherited = _newest_few(program.variables)
             for inner in started_by(script, variables, depth + 1):
                 inner.variables = inherited | inner.variables
                 inner.wrappers += program.wrappers
@@ -58,7 +58,7 @@ def started_by(line: str, variables: dict[str, str] | None = None, depth: int = 
     return found
 
 
-def _latest(variables: dict[str, str]) -> dict[str, str]:
+def _newest_few(variables: dict[str, str]) -> dict[str, str]:
     """Keep few enough that each later program can have its own copy."""
     return dict(list(variables.items())[-_MOST_VARIABLES:])
 

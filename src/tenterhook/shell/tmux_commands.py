@@ -57,7 +57,7 @@ def requests(line: str, folder: str) -> list[Request]:
     found = []
     for program in programs.started_by(line, known | {"PWD": folder}):
         if program.name == "cd" and program.arguments:
-            folder = paths.join(folder, system.expand_home(program.arguments[-1]))[:4096]
+            folder = paths.join(folder, system.expand_home(program.arguments[-1]))[: paths.LONGEST]
         elif program.name == "tmux" and "sudo" not in program.wrappers:
             settings, commands = parse(program.arguments)
             socket = paths.join(folder, _socket(settings, program.variables))

@@ -175,4 +175,4 @@ def user_hooks(data):
         assert command.command.strip() not in ("", "tenterhook")
         assert command.seconds >= 0
         for given in ({"command": "git add"}, {"file_path": "/project/a.ts"}):
-            hook_settings.holds(command.condition, call | {"tool_input": given})
+            hook_settings.condition_fits(command.condition, call | {"tool_input": given})

@@ -26,14 +26,15 @@ class Requests(State):
     dropped = Integer(0)
 
 
-_latest: list[events.Event] = []
+# Several hooks pass on the same event, and only the first one counts.
+_last_observed: list[events.Event] = []
 
 
 def observe(event: events.Event, context: Context) -> None:
     """Record what a prompt or a finished tool call adds, once however many hooks pass it on."""
-    if _latest and _latest[0] is event:
+    if _last_observed and _last_observed[0] is event:
         return
-    _latest[:] = [event]
+    _last_observed[:] = [event]
     if isinstance(event, events.ToolCall):
         (todos if event.tool == events.TODO else touched).note(event, context)
     elif isinstance(event, events.Prompt) and event.from_user:

@@ -35,14 +35,15 @@ class Reading(Record):
         return min(100, self.used * 100 // self.point) if self.point else 0
 
 
-_latest: list[tuple[Context, Reading]] = []
+# Kept for the other hooks of the same event.
+_last_reading: list[tuple[Context, Reading]] = []
 
 
 def read(context: Context) -> Reading:
     """Return the reading for this event. Inside a subagent nothing is known."""
-    if not _latest or _latest[0][0] is not context:
-        _latest[:] = [(context, _measure(context))]
-    return _latest[0][1]
+    if not _last_reading or _last_reading[0][0] is not context:
+        _last_reading[:] = [(context, _measure(context))]
+    return _last_reading[0][1]
 
 
 def _measure(context: Context) -> Reading:

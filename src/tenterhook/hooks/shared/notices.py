@@ -17,7 +17,8 @@ _APPLE_SCRIPT = (
     "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run"
 )
 
-_latest: list[Context] = []
+# The context of the event that has had its one notice.
+_last_notified: list[Context] = []
 
 
 def agent_goes_on(context: Context) -> bool:
@@ -33,9 +34,9 @@ def send(message: str, context: Context, *, host_tells: bool = False) -> Actions
 
     Where the `host_tells` the terminal the same thing, only the desktop is left to tell.
     """
-    if _latest and _latest[0] is context:
+    if _last_notified and _last_notified[0] is context:
         return
-    _latest[:] = [context]
+    _last_notified[:] = [context]
     title = text.one_line(paths.name(context.project), 60) or "tenterhook"
     message = text.one_line(message, 160)
     method = context.options_of("session-notification").method

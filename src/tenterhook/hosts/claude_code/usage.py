@@ -32,18 +32,19 @@ _KEPT_FOR_REPLY = 20_000
 _KEPT_FOR_SUMMARY = 33_000
 _KEPT_WHEN_OFF = 23_000
 
-_latest: list[tuple[Session, int]] = []
+# Kept so that one event reads the transcript once.
+_last_usage: list[tuple[Session, int]] = []
 
 
 def tokens_used(session: Session) -> int:
     """Return the size at the last reply or compaction near the transcript's end, or zero."""
-    if not _latest or _latest[0][0] is not session:
+    if not _last_usage or _last_usage[0][0] is not session:
         try:
             used = _read_usage(session.transcript)
         except OSError:
             used = 0
-        _latest[:] = [(session, used)]
-    return _latest[0][1]
+        _last_usage[:] = [(session, used)]
+    return _last_usage[0][1]
 
 
 def _read_usage(path: str) -> int:
