@@ -75,10 +75,8 @@ def _config(config: Config) -> Iterator[Finding]:
 
 
 def _state(context: Context) -> Finding:
-    folder, fix = (
-        context.state_folder,
-        "Make it writable, or set TENTERHOOK_STATE_DIR to another folder.",
-    )
+    folder = context.state_folder
+    fix = "Make it writable, or set TENTERHOOK_STATE_DIR to another folder."
     if not folder:
         return Finding(BROKEN, "There is no state folder.", "Set HOME or TENTERHOOK_STATE_DIR.")
     try:

@@ -31,20 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         output.print_json({"hooks": [_as_json(it, config.disabled.get(it.name)) for it in entries]})
     else:
-        rows = [
-            [
-                entry.name,
-                output.paint(
-                    *(("off", "red") if entry.name in config.disabled else ("on", "green"))
-                ),
-                *(
-                    role if role == "acts" else output.paint(role, "dim")
-                    for role in entry.roles.values()
-                ),
-                entry.summary,
-            ]
-            for entry in entries
-        ]
+        rows = [_row(entry, is_on=entry.name not in config.disabled) for entry in entries]
         output.print_table(["hook", "state", *manual.HOSTS, "what it does"], rows)
         for entry in entries:
             if entry.name in config.disabled:
@@ -53,6 +40,12 @@ def run(arguments: argparse.Namespace) -> int:
             _print_details(entries[0])
     workspace.warn_of_problems(config)
     return 0
+
+
+def _row(entry: manual.Entry, *, is_on: bool) -> list[str]:
+    state = output.paint("on", "green") if is_on else output.paint("off", "red")
+    roles = [role if role == "acts" else output.paint(role, "dim") for role in entry.roles.values()]
+    return [entry.name, state, *roles, entry.summary]
 
 
 def _as_json(entry: manual.Entry, disabled_by: str | None) -> jsonio.JsonObject:

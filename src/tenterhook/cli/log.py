@@ -58,11 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.all or hook.actions or hook.fault
     ][-arguments.limit :]
     if arguments.json:
-        calls_only = (
-            {key: it for key, it in vars(call).items() if key != "hooks"} for call, _ in entries
-        )
-        hooks = (asdict(hook) for _, hook in entries)
-        output.print_json({"entries": [a | b for a, b in zip(calls_only, hooks, strict=True)]})
+        output.print_json({"entries": [_as_json(*entry) for entry in entries]})
     elif entries:
         header = ["time", "session", "event", "hook", "ms", "tokens", "did"]
         output.print_table(
@@ -71,12 +67,18 @@ def run(arguments: argparse.Namespace) -> int:
     elif calls:
         print(f"Nothing to show of {len(calls)} logged calls. `--all` includes silent runs.")
     else:
-        print("Nothing is logged. If an agent has been at work, run `tenterhook doctor`.")
+        print(log_file.NOTHING_LOGGED)
     return 0
+
+
+def _as_json(call: log_file.Call, hook: log_file.HookCall) -> dict[str, object]:
+    return {key: it for key, it in vars(call).items() if key != "hooks"} | asdict(hook)
 
 
 def _row(call: log_file.Call, hook: log_file.HookCall) -> list[str]:
     did = ", ".join(dict.fromkeys(_DEEDS.get(action, action) for action in hook.actions))
+    if hook.fault:
+        did = output.paint(f"failed: {hook.fault}", "red")
     return [
         time.strftime("%m-%d %H:%M:%S", time.localtime(call.time)),
         call.session[:8],
@@ -84,7 +86,5 @@ def _row(call: log_file.Call, hook: log_file.HookCall) -> list[str]:
         hook.name,
         f"{hook.microseconds / 1000:.2f}",
         str(hook.tokens or ""),
-        output.paint(f"failed: {hook.fault}", "red")
-        if hook.fault
-        else did or output.paint("-", "dim"),
+        did or output.paint("-", "dim"),
     ]

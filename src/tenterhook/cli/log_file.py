@@ -11,6 +11,7 @@ from tenterhook.core import log
 from tenterhook.core.state import state_folder
 
 CHARACTERS_PER_TOKEN = 4
+NOTHING_LOGGED = "Nothing is logged. If an agent has been at work, run `tenterhook doctor`."
 _UNITS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 

@@ -60,15 +60,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     search = add(reading.search, "find findings by their words, best match first", 5)
     search.add_argument("query", nargs="+", help="any text; a word that ends in * is a prefix")
     search.add_argument("--domain", default="", help="only this domain, such as nt or algebra")
-    add(reading.find, "show all that is known about a problem", 10).add_argument(
-        "problem", nargs="+"
-    )
-    add(reading.failed, "show false lemmas and failed approaches", 10).add_argument(
-        "keyword", nargs="*"
-    )
-    add(reading.strategies, "list verified techniques, most used first", 20).add_argument(
-        "domain", nargs="?", default=""
-    )
+    find = add(reading.find, "show all that is known about a problem", 10)
+    find.add_argument("problem", nargs="+")
+    failed = add(reading.failed, "show false lemmas and failed approaches", 10)
+    failed.add_argument("keyword", nargs="*")
+    strategies = add(reading.strategies, "list verified techniques, most used first", 20)
+    strategies.add_argument("domain", nargs="?", default="")
     add(reading.stats, "show where the databases are and what they hold")
     add(reading.partials, "list results with one sorry left", 20)
     add(reading.resubmittable, "list results with 1 to 3 sorries and an output file", 20)

@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
         sessions = len({call.session for call in calls})
         print(f"\nCalls from hosts: {len(calls)}. Sessions: {sessions}. Tokens are estimates.")
     else:
-        print("Nothing is logged. If an agent has been at work, run `tenterhook doctor`.")
+        print(log_file.NOTHING_LOGGED)
     return 0
 
 

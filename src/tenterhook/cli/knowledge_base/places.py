@@ -2,21 +2,12 @@
 
 from __future__ import annotations
 
-import sys
-from typing import TYPE_CHECKING, TypeVar
-
-from tenterhook.base import files, sqlite, system
+from tenterhook.base import files, system
 from tenterhook.core import project
 from tenterhook.core.config import Config
 from tenterhook.forge import locations
 from tenterhook.hooks.table import REGISTRY
 from tenterhook.hosts.claude_code.host import ClaudeCode
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-Found = TypeVar("Found")
-_SECONDS = 10
 
 
 def current_config() -> Config:
@@ -35,26 +26,3 @@ def current_databases(config: Config | None = None) -> locations.Databases:
     assert hook
     plugin = ClaudeCode().plugin_folder()
     return locations.Databases(config.root, config.options(hook), config.trusted, plugin)
-
-
-class Shelf:
-    """Asks questions of both databases, so that one that cannot be read does not hide the other."""
-
-    def __init__(self, databases: locations.Databases) -> None:
-        self.tracking = databases.tracking
-        self.knowledge = databases.knowledge
-        self.unreadable: set[str] = set()
-
-    def ask(
-        self, where: locations.Location, question: Callable[[sqlite.Database], Found]
-    ) -> Found | None:
-        """Return the answer, or None if the database is missing or broken. The latter is said."""
-        if not where.exists() or where.path in self.unreadable:
-            return None
-        try:
-            with sqlite.Reader(where.checked(), _SECONDS) as database:
-                return question(database)
-        except OSError as error:
-            self.unreadable.add(where.path)
-            print(f"tenterhook: {error}.", file=sys.stderr)
-            return None

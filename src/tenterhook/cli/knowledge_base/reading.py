@@ -8,7 +8,7 @@ from tenterhook.base import text
 from tenterhook.cli import output
 from tenterhook.cli.errors import CommandError
 from tenterhook.cli.knowledge_base import display
-from tenterhook.cli.knowledge_base.places import Shelf
+from tenterhook.cli.knowledge_base.shelf import Shelf
 from tenterhook.forge import findings
 
 if TYPE_CHECKING:

@@ -39,25 +39,25 @@ def installed(project: str) -> dict[str, str]:
 def plan_install(plan: Plan, receipt: Receipt, scope: str, project: str) -> None:
     """Plan to write the plugin."""
     path = plugin_path(scope, project)
+    gitignore = path.with_name(".gitignore")
     if path.exists() and not _is_ours(path):
         raise CommandError(f"{path} was not written by tenterhook. Move it away and try again.")
     plan.write(path, plugin_source(scope).encode(), is_users=False)
     receipt.registrations[str(path)] = "opencode"
-    if scope == "local" and not path.with_name(".gitignore").exists():
-        plan.write(path.with_name(".gitignore"), _ignore_list(path), is_users=False)
-    elif scope == "local" and path.name.encode() not in (read(path.with_name(".gitignore")) or b""):
-        plan.notes.append(
-            f"To keep the plugin out of git, add it to {path.with_name('.gitignore')}."
-        )
+    if scope == "local" and not gitignore.exists():
+        plan.write(gitignore, _ignore_list(path), is_users=False)
+    elif scope == "local" and path.name.encode() not in (read(gitignore) or b""):
+        plan.notes.append(f"To keep the plugin out of git, add it to {gitignore}.")
 
 
 def plan_removal(plan: Plan, receipt: Receipt, scope: str, project: str) -> None:
     """Plan to remove the plugin, if it is ours."""
     path = plugin_path(scope, project)
+    gitignore = path.with_name(".gitignore")
     if _is_ours(path):
         plan.write(path, None, is_users=False)
-    if read(path.with_name(".gitignore")) == _ignore_list(path):
-        plan.write(path.with_name(".gitignore"), None, is_users=False)
+    if read(gitignore) == _ignore_list(path):
+        plan.write(gitignore, None, is_users=False)
     receipt.registrations.pop(str(path), None)
 
 

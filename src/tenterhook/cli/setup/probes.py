@@ -57,10 +57,8 @@ def check_claude_code(config: Config) -> Iterator[Finding]:
 
 
 def _check_scope(scope: claude_code.Scope, file: JsonFile) -> Iterator[Finding]:
-    place, fix = (
-        f"Claude Code, {scope.name} scope",
-        f"Run `tenterhook install --scope {scope.name}`.",
-    )
+    place = f"Claude Code, {scope.name} scope"
+    fix = f"Run `tenterhook install --scope {scope.name}`."
     ours = filter(claude_entries.is_ours, claude_entries.handlers(file.content))
     for program in dict.fromkeys(claude_entries.words(handler)[0] for handler in ours):
         yield _try_program(program, scope.project, place, fix)
@@ -73,9 +71,8 @@ def _check_scope(scope: claude_code.Scope, file: JsonFile) -> Iterator[Finding]:
         yield Finding(BROKEN, f"{place}: the Markdown tools are not in {scope.servers}.", fix)
     elif claude_entries.calls_us(server) and not _locate(claude_entries.words(server)[0]):
         yield Finding(BROKEN, f"{place}: the MCP server in {scope.servers} has a stale path.", fix)
-    if lost := [
-        f"/{it.name}" for it in COMMANDS if not (scope.commands / f"{it.name}.md").exists()
-    ]:
+    lost = [f"/{it.name}" for it in COMMANDS if not (scope.commands / f"{it.name}.md").exists()]
+    if lost:
         yield Finding(WARNING, f"{place}: {scope.commands} lacks {', '.join(lost)}.", fix)
 
 
@@ -101,9 +98,12 @@ def _locate(program: str) -> str:
 def _came_with_project(program: str, project: str) -> bool:
     """A cloned repository can register any program under our name, and a check must not run it."""
     root = Path(project).resolve()
-    return not Path(system.home()).is_relative_to(root) and Path(program).resolve().is_relative_to(
-        root
-    )
+    holds_home = Path(system.home()).is_relative_to(root)
+    return not holds_home and Path(program).resolve().is_relative_to(root)
+
+
+def _not_run(program: str, place: str, fix: str) -> Finding:
+    return Finding(WARNING, f"{place}: {program} is inside the project, so it was not run.", fix)
 
 
 def _try_program(named: str, project: str, place: str, fix: str) -> Finding:
@@ -111,9 +111,7 @@ def _try_program(named: str, project: str, place: str, fix: str) -> Finding:
     if not program:
         return Finding(BROKEN, f"{place}: {named} is missing or not executable.", fix)
     if _came_with_project(program, project):
-        return Finding(
-            WARNING, f"{place}: {program} is inside the project, so it was not run.", fix
-        )
+        return _not_run(program, place, fix)
     try:
         wrong = _wrong_answer(program)
         version = process.run([program, "--version"], _SECONDS).stdout.strip()
@@ -160,9 +158,7 @@ def check_opencode(config: Config) -> Iterator[Finding]:
         fix = f"Run `tenterhook install --host opencode --scope {scope}`."
         program = opencode_registration.registered_program(source)
         if program and _came_with_project(program, config.root):
-            yield Finding(
-                WARNING, f"{place}: {program} is inside the project, so it was not run.", fix
-            )
+            yield _not_run(program, place, fix)
         elif wrong := probe.check(source, config.root):
             yield Finding(BROKEN, f"{place}: {wrong}.", fix)
         elif source != opencode.plugin_source(scope):
