@@ -86,9 +86,8 @@ class Config:
         if self.project:
             for name, value in self.project.options(hook.name, declared).items():
                 present = chosen[name][0] if name in chosen else declared[name].default
-                if overreach := not self.trusted and self._overreach(
-                    declared[name], value, present
-                ):
+                overreach = "" if self.trusted else self._overreach(declared[name], value, present)
+                if overreach:
                     self.project.distrust(f"hooks.{hook.name}.{name}", overreach)
                 else:
                     chosen[name] = self._anchored(declared[name], value), self.project.path

@@ -117,12 +117,11 @@ def _outcome(job: Row, *, proven: bool) -> Row:
 
 def _refutation(lemma: Row) -> Row:
     approach = lemma.get("correct_approach")
+    reason = lemma["why_false"] or "Known to be false."
     return {
         "finding_type": "false_lemma",
         "title": f"FALSE: {lemma['lemma_name']}",
-        "description": f"Instead: {approach}"
-        if approach
-        else lemma["why_false"] or "Known to be false.",
+        "description": f"Instead: {approach}" if approach else reason,
         "problem_id": lemma.get("frontier_id"),
         "theorem_statement": lemma.get("false_statement"),
         "counterexample": lemma.get("counterexample"),

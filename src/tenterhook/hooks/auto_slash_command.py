@@ -103,9 +103,8 @@ def _look_up(name: str, context: Context, *, ours_too: bool) -> tuple[str, str, 
     if not path:
         return "", "", ""
     project = context.project
-    if paths.is_inside(path, project) and not paths.is_inside(
-        paths.resolve(path), paths.resolve(project)
-    ):
+    is_projects = paths.is_inside(path, project)
+    if is_projects and not paths.is_inside(paths.resolve(path), paths.resolve(project)):
         raise PermissionError(f"{path} leads outside the project")
     if not context.host.may_read(path, project):
         raise PermissionError(f"the agent may not read {path}")

@@ -54,9 +54,8 @@ def on_session_start(event: Event, options: Options, context: Context) -> Action
 def on_shell_setup(event: Event, options: Options, context: Context) -> Actions:
     """Give the agent's shell an `mk` that opens the same databases as the hooks."""
     databases = _databases(options, context)
-    if _uses_math_forge(databases, context) or locations.is_lean_project(
-        context.project, event.session.cwd
-    ):
+    uses_math_forge = _uses_math_forge(databases, context)
+    if uses_math_forge or locations.is_lean_project(context.project, event.session.cwd):
         variables = {
             locations.KNOWLEDGE_VARIABLE: databases.knowledge.path,
             locations.PROJECT_VARIABLE: context.host.project_folder() or context.project,

@@ -51,9 +51,8 @@ def _read_usage(path: str) -> int:
     descriptor = files.open_regular(path)
     try:
         for line in _lines_backwards(descriptor):
-            if (b'"usage"' in line or b'"compact_boundary"' in line) and (
-                size := _size_at(line)
-            ) is not None:
+            may_tell = b'"usage"' in line or b'"compact_boundary"' in line
+            if may_tell and (size := _size_at(line)) is not None:
                 return size
         return 0
     finally:

@@ -88,13 +88,16 @@ def classify(event: ApiFailure) -> str:
 
 def stated_limit(event: ApiFailure) -> int:
     """Return the context size that an overflow's message names, or zero."""
-    found = _STATED_LIMIT.search(event.message[:_LONGEST_MESSAGE])
-    return int(found[1] or found[2]) if found else 0
+    return _stated(_STATED_LIMIT, event)
 
 
 def stated_size(event: ApiFailure) -> int:
     """Return the size of the request that an overflow's message names, or zero."""
-    found = _STATED_SIZE.search(event.message[:_LONGEST_MESSAGE])
+    return _stated(_STATED_SIZE, event)
+
+
+def _stated(figure: Pattern, event: ApiFailure) -> int:
+    found = figure.search(event.message[:_LONGEST_MESSAGE])
     return int(found[1] or found[2]) if found else 0
 
 
