@@ -163,7 +163,6 @@ class Attention(Event):
     """The host is waiting for the user."""
 
     reason: str  # One of permission, question, idle.
-    message: str = ""
 
 
 class InstructionsLoaded(Event):

@@ -142,8 +142,8 @@ def _plain_event(kind: str, session: events.Session, payload: JsonObject) -> eve
             kind=kind, session=session, manual=payload.get("trigger") == "manual"
         )
     if kind == events.ATTENTION:
-        reason, message = _ATTENTION[payload["notification_type"]], get_text(payload, "message")
-        return events.Attention(kind=kind, session=session, reason=reason, message=message)
+        reason = _ATTENTION[payload["notification_type"]]
+        return events.Attention(kind=kind, session=session, reason=reason)
     if kind == events.INSTRUCTIONS_LOADED:
         return events.InstructionsLoaded(kind=kind, session=session, path=_path(payload, session))
     return events.Event(kind=kind, session=session)

@@ -115,10 +115,6 @@ def report(request: JsonObject, session: events.Session) -> events.Stop:
 
 def attention(request: JsonObject, session: events.Session) -> events.Attention:
     """Return the host's wait for a permission or for the answer to a question."""
-    permission = get_text(request, "permission")
     return events.Attention(
-        kind=events.ATTENTION,
-        session=session,
-        reason=get_text(request, "type"),
-        message=permission and f"OpenCode needs your permission to use {permission}",
+        kind=events.ATTENTION, session=session, reason=get_text(request, "type")
     )
