@@ -46,8 +46,8 @@ def _settings(roots: list[str]) -> Iterator[tuple[str, JsonObject]]:
     for folder in filter(files.is_folder, MANAGED_FOLDERS):
         parts = files.list_folder(f"{folder}/managed-settings.d")
         for name in ["managed-settings.json", *(f"managed-settings.d/{it}" for it in parts)]:
-            if (content := jsonio.read_object(f"{folder}/{name}")) is not None:
-                yield from ((root, content) for root in (folder, *roots))
+            if (managed := jsonio.read_object(f"{folder}/{name}")) is not None:
+                yield from ((root, managed) for root in (folder, *roots))
 
 
 def _by_base(rules: list[object], own_root: str, roots: list[str]) -> dict[str, list[str]]:
