@@ -26,7 +26,9 @@ def review(before: str | None, after: str, syntax: str, *, strict: bool = False)
     """
     start, same_end = _shared_ends(before or "", after)
     start = outside_before(after, syntax, start)
-    present = comments_in(after, syntax, range(start, len(after) - same_end))
+    # Doc comments are spared, so they matter only for telling what was moved or reworded.
+    span = range(start, len(after) - same_end)
+    present = comments_in(after, syntax, span, doc_blocks=strict or bool(before))
     if not present:
         return []
     earlier = comments_in(before, syntax, range(start, len(before) - same_end)) if before else []

@@ -23,7 +23,9 @@ class Comment:
         self.code = ""  # That code, or else the line below.
 
 
-def comments_in(source: str, syntax: str, span: range | None = None) -> list[Comment]:
+def comments_in(
+    source: str, syntax: str, span: range | None = None, *, doc_blocks: bool = True
+) -> list[Comment]:
     """Return the comments of a text that has LF line ends, or those that start in a span of it.
 
     The span must begin outside of any string or comment: see `outside_before`.
@@ -39,6 +41,9 @@ def comments_in(source: str, syntax: str, span: range | None = None) -> list[Com
         if not (raw := match["line"] or match["block"]):
             continue
         is_line = not match["block"]
+        if not (is_line or doc_blocks) and raw.startswith(_DOC_MARKS):
+            run_goes_on = 0
+            continue
         line, counted = line + source.count("\n", counted, start), start
         before = source[max(start - _LONGEST, 0) : start].rpartition("\n")[2].strip()
         lines = [raw.lstrip(raw[0])[:_LONGEST].rstrip()] if is_line else _block_lines(raw)

@@ -30,7 +30,8 @@ def find_references(source: Source, lemmas: Iterable[str]) -> Iterator[Reference
     """Yield the references to some lemmas, in the order of the file. Only whole parts match."""
     wanted: dict[str, list[str]] = {}
     for lemma in lemmas:
-        wanted.setdefault(names.last_part(names.plain(lemma)), []).append(lemma)
+        short = lemma if lemma.isidentifier() else names.last_part(names.plain(lemma))
+        wanted.setdefault(short, []).append(lemma)
     wanted.pop("", None)
     code = source.code
     opened: set[str] | None = None

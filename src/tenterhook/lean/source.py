@@ -64,9 +64,8 @@ class Source:
         There is none if what comes later reads differently now, as after an unclosed comment.
         """
         shift = len(text) - len(self.text)
-        middle = Source(
-            text[start : end + shift + 1], self.path
-        )  # With the next keyword's initial.
+        # With the next keyword's initial.
+        middle = Source(text[start : end + shift + 1], self.path)
         if end < len(self.text) and (middle.code[-1] != self.code[end] or "`(" in middle.code):
             return None
         edited = Source("", self.path)
