@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from tenterhook.base import jsonc
 from tenterhook.cli.setup import config_edit
+from tenterhook.hooks.table import REGISTRY
 
 
 def hook(program, name, **options):
@@ -16,7 +17,7 @@ def hook(program, name, **options):
 def test_list_says_what_is_off_and_why(program):
     path = program.configure({"disabled_hooks": ["think-mode"]})
     hooks = {it["name"]: it for it in program.run("list", "--json").json["hooks"]}
-    assert len(hooks) == 29
+    assert list(hooks) == REGISTRY.names()
     assert [(name, it["disabled_by"]) for name, it in hooks.items() if not it["enabled"]] == [
         ("think-mode", str(path))
     ]
