@@ -39,6 +39,7 @@ def measure() -> dict[str, dict[str, int]]:
         "-m",
         "not host",
         "tests/hooks",
+        "tests/opencode",
     ]
     env = {**os.environ, "COVERAGE_PROCESS_START": str(settings)}
     subprocess.run([sys.executable, "-m", *tests], cwd=ROOT, env=env, check=True)

@@ -58,9 +58,13 @@ def test_every_hook_module_is_in_the_table():
 @pytest.mark.parametrize("hook", list(REGISTRY), ids=REGISTRY.names())
 def test_a_hook_answers_what_it_asks_for_and_names_no_host(hook):
     module = hook.load()
-    assert {name for name in vars(module) if name.startswith("on_")} == {f"on_{on.kind}" for on in hook.on}
+    assert {name for name in vars(module) if name.startswith("on_")} == {
+        f"on_{on.kind}" for on in hook.on
+    }
     assert "\nWhen: " in module.__doc__
-    assert "host.name" not in (PACKAGE / f"hooks/{module.__name__.rpartition('.')[2]}.py").read_text()
+    assert (
+        "host.name" not in (PACKAGE / f"hooks/{module.__name__.rpartition('.')[2]}.py").read_text()
+    )
 
 
 def test_the_hook_reference_is_current():
@@ -77,7 +81,8 @@ ENTRIES = registration.hook_entries(REGISTRY, "tenterhook")
 
 
 @pytest.mark.parametrize(
-    ("event", "matcher", "seconds"), [("SessionStart", "startup|resume", 5), ("PostToolUse", "Write|Edit", 3)]
+    ("event", "matcher", "seconds"),
+    [("SessionStart", "startup|resume", 5), ("PostToolUse", "Write|Edit", 3)],
 )
 def test_the_entries_of_the_scripts_that_we_replace(event, matcher, seconds):
     handler = {"type": "command", "command": "tenterhook", "timeout": seconds}
@@ -85,7 +90,18 @@ def test_the_entries_of_the_scripts_that_we_replace(event, matcher, seconds):
 
 
 def test_no_two_matchers_overlap():
-    names = ["startup", "resume", "compact", "clear", "Read", "Write", "Edit", "Bash", "Agent", "mcp__a__Read"]
+    names = [
+        "startup",
+        "resume",
+        "compact",
+        "clear",
+        "Read",
+        "Write",
+        "Edit",
+        "Bash",
+        "Agent",
+        "mcp__a__Read",
+    ]
     for event, groups in ENTRIES.items():
         for name in names:
             matchers = [group.get("matcher", ".*") for group in groups]

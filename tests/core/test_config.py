@@ -142,3 +142,13 @@ def test_a_worktree_is_its_own_project(program, read, genuine):
     program.write(record / "gitdir", f"{tree if genuine else '/elsewhere'}/.git\n")
     program.write(tree / ".tenterhook.json", json.dumps(threshold(5)))
     assert bool(read(cwd=tree).model) == genuine
+
+
+def test_a_session_in_a_subfolder_takes_the_nearest_config(program, read):
+    program.write(".git/HEAD")
+    project_config(program, threshold(50))
+    nearest = program.write("web/.tenterhook.json", json.dumps(threshold(5)))
+    started = {"env": {"CLAUDE_PROJECT_DIR": program.write("web/app/a.js").parent}}
+    assert read(**started).model
+    assert program.run("config", "disable", "--project", "think-mode", **started).code == 0
+    assert "think-mode" in nearest.read_text()

@@ -13,6 +13,7 @@ CASES = {
     "Ultrathink. Think hard.": (False, True),
     "I think so": (False, False),
     "I think hard drives are an expense": (False, False),
+    "[plan] think hard about the cache": (True, True),
     "Don't think hard": (False, False),
     "What do `think hard` and `ultrathink` do?": (False, False),
 }

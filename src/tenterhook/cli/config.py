@@ -57,7 +57,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.action in ("enable", "disable"):
         return _switch(config, arguments.hooks, arguments.action == "enable", arguments.project)
     if arguments.action in ("trust", "untrust"):
-        _trust(os.path.realpath(arguments.folder or config.root), arguments.action == "trust")
+        folder = arguments.folder or project.config_root(config.root)
+        _trust(os.path.realpath(folder), arguments.action == "trust")
     elif arguments.action == "schema":
         output.print_json(schema())
     else:
@@ -131,13 +132,17 @@ def _rows(values: dict[str, tuple[object, str]], config: Config) -> Iterator[lis
             yield [name, output.paint(source, "dim"), text.shorten(shown, room)]
         else:
             place = source.replace(user_config_path(), "yours") if config.user else source
-            place = place.replace(f"{config.root}/{project.CONFIG_NAME}", "project")
+            place = place.replace(_project_file(config), "project")
             yield [name, output.paint(place, "cyan"), shown]
 
 
+def _project_file(config: Config) -> str:
+    return f"{project.config_root(config.root)}/{project.CONFIG_NAME}"
+
+
 def _switch(config: Config, names: list[str], enable: bool, in_project: bool) -> int:
-    path = f"{config.root}/{project.CONFIG_NAME}" if in_project else user_config_path()
-    if in_project and not Path(path).resolve().is_relative_to(Path(config.root).resolve()):
+    path = _project_file(config) if in_project else user_config_path()
+    if in_project and not Path(path).resolve().is_relative_to(Path(path).parent.resolve()):
         raise CommandError(f"{path} links to a file outside the project. Nothing was changed.")
     off_by_project = config.project.hook_names("disabled_hooks") if config.project else []
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 SIZE_LIMIT = 1 << 20
 VALUE_LIMIT = 5000  # Or a project's file could use up the time that a guard needs.
 SETTINGS: dict[str, Field] = {
-    "disabled_hooks": TextList([], 'Hooks to turn off, or "all".'),
+    "disabled_hooks": TextList([], 'Hooks to turn off, or ["all"].'),
     "enabled_hooks": TextList([], "Hooks that no project's config can turn off."),
     "trusted_projects": TextList([], "Folders whose own config may set anything."),
     "log": Boolean(True, "Keep a local log of what the hooks did."),

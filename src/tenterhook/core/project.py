@@ -26,9 +26,11 @@ def find_root(cwd: str, started_in: str = "") -> str:
 
 
 def config_root(root: str) -> str:
-    """Return the folder whose config and trust apply: for a part of a repository, its root."""
+    """Return the folder whose config and trust apply: in a repository, the nearest with one."""
     found = find_root(root)
-    return found if found == root or files.status(f"{found}/.git") else root
+    if found == root or any(files.status(f"{it}/.git") for it in paths.ancestors(found)):
+        return found
+    return root
 
 
 def main_checkout(folder: str) -> str:

@@ -26,7 +26,7 @@ class Options:
     release_url = Text(
         "",
         "A URL that answers with a plain version or GitHub's JSON of releases, in place of the"
-        " built-in one. Only your own config can set it.",
+        " built-in one. It is read from your own config alone.",
         project=NEEDS_TRUST,
     )
     interval_hours = Integer(24, "The least time between checks, and between notices.", low=24)

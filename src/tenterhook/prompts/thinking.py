@@ -55,7 +55,8 @@ def _may_follow(after: str, phrase: str) -> bool:
 def _may_lead(before: str) -> bool:
     if before.rstrip("*_")[-1:] not in f"{_CLAUSE_ENDS} ":
         return False
-    clause = before[max(before.rfind(mark) for mark in _CLAUSE_ENDS) + 1 :]
+    # A tag such as `[plan]` is no part of the sentence after it.
+    clause = before[max(before.rfind(mark) for mark in f"{_CLAUSE_ENDS}]") + 1 :]
     lead = [word for word in map(prose.bare, clause.split()) if word]
     joined = False
     while lead and lead[-1] in _FILLERS:
