@@ -94,6 +94,8 @@ def _findings(change: FileChange, options: Options) -> list[Finding]:
 
 
 def _may_add_comment(change: FileChange, syntax: str) -> bool:
+    if change.content is not None and not change.original:
+        return True
     if change.content is not None:
         pairs = [(change.original or "", change.content)]
     else:

@@ -71,7 +71,7 @@ def _candidates(code: str, shorts: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 def _lines_with(code: str, words: set[str]) -> dict[int, int]:
     lines = {}
-    for word in words:
+    for word in names.likely_in(code, words):
         end = 0
         while (at := code.find(word, end)) >= 0:
             end = code.find("\n", at + len(word)) % (len(code) + 1)

@@ -89,8 +89,7 @@ class Source:
         stretch = self.code[start : end + _LONGEST_KEYWORD]
         found = [
             (at, keyword)
-            for keyword in keywords
-            if keyword in stretch
+            for keyword in names.likely_in(stretch, keywords)
             for at in names.find_word(self.code, keyword, start, end)
             if (keyword not in _AMBIGUOUS or self._begins_command(keyword, at))
             and not self.code.endswith(("|", "| "), 0, at)  # A constructor may have any name.

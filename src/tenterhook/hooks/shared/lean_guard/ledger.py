@@ -119,9 +119,10 @@ class Ledger:
                 start = old.body if progress.has_finished_text(old.body) else ""
             if start is not None:
                 written.setdefault(new.source.path, {})[_fingerprint(new)] = start
+        earlier = [revision.before for revision in matching.revisions if revision.before.text]
         for new in matching.added[:_MOST_AT_ONCE]:
             # A copy of a proof, as made in the first step of a move, is no attempt.
-            if not any(revision.before.proves(new) for revision in matching.revisions):
+            if not any(source.proves(new) for source in earlier):
                 written.setdefault(new.source.path, {})[_fingerprint(new)] = ""
         for path, starts in written.items():
             if not starts.keys() <= self._attempts_in(path).written.keys():
