@@ -30,7 +30,7 @@ def build_probe(folder, at_import=""):
     package = folder / "tenterhook"
     for name in ("base", "cli"):
         (package / name).mkdir(parents=True)
-    for name in ("embedded", "jsonio", "native", "patterns"):
+    for name in ("embedded", "files", "jsonio", "native", "paths", "patterns", "system", "text"):
         shutil.copy(PACKAGE / f"base/{name}.py", package / "base")
     for name in ("__init__", "__main__", "base/__init__", "cli/__init__"):
         (package / f"{name}.py").touch()
