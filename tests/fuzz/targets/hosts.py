@@ -29,7 +29,8 @@ def event(data):
         fields = stdin.parse_event(data)
     except (ValueError, stdin.UnreadableEventError):
         return
-    if data.isascii():
+    # With NULs it is UTF-16, to which a UTF-8 mark and line end cannot be added.
+    if data.isascii() and b"\0" not in data:
         assert stdin.parse_event(b"\xef\xbb\xbf" + data + b"\r\n") == fields
     for happened in payload.to_events(payload.event_name(fields, ()), fields):
         assert happened.session.cwd.startswith("/")
