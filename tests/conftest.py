@@ -1,6 +1,5 @@
 """Every test of behaviour runs twice: against the uncompiled package and against the binary."""
 
-import shlex
 import sys
 from functools import partial
 from pathlib import Path
@@ -9,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from build.plugin_folder import write_plugin
+from tenterhook.cli.setup.program import launcher_script
 from tests.support import claude_host
 from tests.support.program import BINARY, Program
 
@@ -57,10 +57,7 @@ def plugin(executable, tmp_path):
     launcher = executable
     if executable != BINARY:
         launcher = tmp_path / "launcher"
-        launcher.write_text(
-            f"#!/bin/sh\nexec {shlex.quote(sys.executable)} -c "
-            '"import sys; del sys.argv[0]; from tenterhook.entry import main; main()" "$0" "$@"\n'
-        )
+        launcher.write_bytes(launcher_script())
         launcher.chmod(0o755)
     write_plugin(launcher, folder)
     return folder

@@ -33,7 +33,7 @@ def plan_install(plan: Plan, receipt: Receipt) -> None:
     if os.path.realpath(running) != os.path.realpath(target):
         if not os.path.lexists(target):
             receipt.created[str(target)] = "program"
-        content = read(Path(running)) if native.COMPILED else _launcher()
+        content = read(Path(running)) if native.COMPILED else launcher_script()
         if content != read(target) or not os.access(target, os.X_OK):
             plan.changes.append(Change(target, read(target), content, 0o755, is_users=False))
     for link in map(target.with_name, LINK_NAMES):
@@ -48,7 +48,7 @@ def plan_install(plan: Plan, receipt: Receipt) -> None:
         plan.notes.append(f"To type `tenterhook`, add {target.parent} to PATH. Hooks work without.")
 
 
-def _launcher() -> bytes:
+def launcher_script() -> bytes:
     """For the uncompiled package: a script that passes on the name by which it was called."""
     start = "import sys; del sys.argv[0]; from tenterhook.entry import main; main()"
     return f'#!/bin/sh\nexec {shlex.join([sys.executable, "-P", "-c", start])} "$0" "$@"\n'.encode()
