@@ -1,13 +1,10 @@
 """What the guard remembers: the agent's attempts, protected proofs, grants and watched files."""
 
-import json
 import os
-import subprocess
 
 import pytest
 
 from tests.support.lean_session import WARNING, Agent, refusal, theorem
-from tests.support.program import COVERAGE
 
 ONLY = "lean-validator"
 PROVED, OPEN = theorem(), theorem(proof="sorry")
@@ -271,15 +268,9 @@ class TestShell:
         agent.read()
         [copy] = program.state.rglob("lean-copy.*")
         agent.given(OPEN + "-- note\n" * 2000)
-        payload = program.payload("PostToolUse", tool_name="Bash", tool_input={"command": "./fix"})
-        done = subprocess.run(
-            ["sh", "-c", 'trap "" XFSZ; ulimit -f 8; exec "$0" hook', program.executable],
-            input=json.dumps(payload),
-            env=program.environment(dict.fromkeys(COVERAGE)),
-            capture_output=True,
-            text=True,
-        )
-        assert "`swap` was complete" in done.stdout
+        call = {"tool_name": "Bash", "tool_input": {"command": "./fix"}}
+        answer = program.send_with_file_limit(4096, "PostToolUse", **call)
+        assert "`swap` was complete" in answer.stdout
         assert copy.read_text() == PROVED
 
     def test_a_file_grown_too_large_is_reported_once(self, agent, program):

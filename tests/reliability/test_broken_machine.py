@@ -4,8 +4,6 @@ import fcntl
 import json
 import os
 import random
-import shutil
-import subprocess
 import time
 from contextlib import ExitStack
 
@@ -13,7 +11,6 @@ import pytest
 
 from tenterhook.base import journal
 from tests.support import flow, forge, workday
-from tests.support.program import Answer
 
 SKIPPED = ("will be skipped", "was skipped")
 
@@ -201,14 +198,6 @@ def test_a_kill_at_random_points_of_a_state_write(program):
 @pytest.mark.faults
 def test_a_write_that_is_cut_off_by_a_limit_on_file_size(program):
     program.prompt("/ralph-loop the first task")
-    payload = json.dumps(program.payload("UserPromptSubmit", prompt=f"/ralph-loop {'x' * 5000}"))
-    done = subprocess.run(
-        [shutil.which("prlimit"), "--fsize=2000", program.executable],
-        input=payload,
-        env=program.environment(),
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0
-    assert "too large" in Answer(0, done.stdout, done.stderr).user
+    prompt = f"/ralph-loop {'x' * 5000}"
+    assert "too large" in program.send_with_file_limit(2000, "UserPromptSubmit", prompt=prompt).user
     assert flow.stop(program).blocked.endswith("Task: the first task")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -109,6 +110,21 @@ class Program:
         answer = self.run("hook", *flags, stdin=payload, env=env)
         assert (answer.code, answer.stderr) == (0, "")
         return answer
+
+    def send_with_file_limit(self, size, event, /, **fields):
+        """Send an event to a process that can write no file beyond `size` bytes."""
+        # Python would store cut-off bytecode, and coverage a cut-off record, for all later tests.
+        own_files_only = {"PYTHONDONTWRITEBYTECODE": 1, **dict.fromkeys(COVERAGE)}
+        done = subprocess.run(
+            [shutil.which("prlimit"), f"--fsize={size}", self.executable],
+            input=json.dumps(self.payload(event, **fields)),
+            env=self.environment(own_files_only),
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+        assert (done.returncode, done.stderr) == (0, "")
+        return Answer(done.returncode, done.stdout, done.stderr)
 
     def before(self, tool, tool_input, **fields):
         return self.send("PreToolUse", tool_name=tool, tool_input=tool_input, **fields)
