@@ -130,6 +130,41 @@ def test_an_upgrade_replaces_our_entries(program, settings):
     assert load(settings)["hooks"]["PreToolUse"][-1] == THEIRS
 
 
+OUR_FILES = {
+    "claude-code": ".claude/commands/ralph-loop.md",
+    "opencode": ".config/opencode/plugins/tenterhook.js",
+}
+
+
+@pytest.mark.parametrize("host", OUR_FILES)
+def test_an_upgrade_keeps_the_link_to_a_file_of_ours_and_backs_it_up(program, host):
+    ok(program, "install", "--host", host)
+    link = program.home / OUR_FILES[host]
+    current = link.read_bytes()
+    target = program.write(program.home / "dotfiles" / link.name, current + b"older")
+    target.chmod(0o640)
+    link.unlink()
+    link.symlink_to(target)
+    ok(program, "install", "--host", host)
+    assert (link.is_symlink(), target.read_bytes()) == (True, current)
+    assert target.stat().st_mode & 0o777 == 0o640
+    backups = (program.state / "install/backups").iterdir()
+    assert current + b"older" in [it.read_bytes() for it in backups]
+    ok(program, "uninstall", "--host", host)
+    assert (os.path.lexists(link), target.read_bytes()) == (False, current)
+
+
+def test_a_cloned_projects_link_does_not_lead_a_command_into_another_kind_of_file(program):
+    ok(program, "install")
+    ours = (program.home / OUR_FILES["claude-code"]).read_bytes()
+    victim = program.write(program.home / "notes.txt", ours + b"and my notes")
+    link = program.write(OUR_FILES["claude-code"])
+    link.unlink()
+    link.symlink_to(victim)
+    ok(program, "install", "--scope", "project")
+    assert (link.read_bytes(), victim.read_bytes()) == (ours, ours + b"and my notes")
+
+
 @pytest.mark.parametrize(
     ("content", "named"),
     [

@@ -76,8 +76,11 @@ class Plan:
     ) -> None:
         """Plan to give a file this content, or to remove it. `mode` is for a new file."""
         before = read(path)
-        if before != content:
-            self.changes.append(Change(path, before, content, mode, is_users))
+        if before == content:
+            return
+        # The user may have edited a file of ours, or moved it to their dotfiles and linked it.
+        is_adopted = bool(before and content) and path.resolve().suffix == path.suffix
+        self.changes.append(Change(path, before, content, mode, is_users or is_adopted))
 
     def link(self, path: Path, target: str) -> None:
         """Plan a symbolic link where there is no file yet."""
