@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.action in ("enable", "disable"):
         return _switch(config, arguments.hooks, arguments.action == "enable", arguments.project)
     if arguments.action in ("trust", "untrust"):
-        folder = arguments.folder or project.config_root(config.root)
+        folder = arguments.folder or config.top
         _trust(os.path.realpath(folder), arguments.action == "trust")
     elif arguments.action == "schema":
         output.print_json(schema())
@@ -137,7 +137,7 @@ def _rows(values: dict[str, tuple[object, str]], config: Config) -> Iterator[lis
 
 
 def _project_file(config: Config) -> str:
-    return f"{project.config_root(config.root)}/{project.CONFIG_NAME}"
+    return f"{config.top}/{project.CONFIG_NAME}"
 
 
 def _switch(config: Config, names: list[str], enable: bool, in_project: bool) -> int:

@@ -32,7 +32,7 @@ class Config:
         self.trusted = False
         self.log = True
         self.user = self._read(user_config_path())
-        self._top = top = project.config_root(root)
+        self.top = top = project.config_root(root)  # The folder of the project's config.
         self.project = self._read(f"{top}/{project.CONFIG_NAME}", inside=top)
         if self.user:
             self.trusted = self.user.trusts(root) or (top != root and self.user.trusts(top))
@@ -99,11 +99,11 @@ class Config:
 
     def _anchored(self, field: fields.Field, value: Any) -> object:  # noqa: ANN401
         """Make a path lead to the same place for a host that was started below the config."""
-        if field.project != fields.INSIDE_PROJECT or self._top == self.root:
+        if field.project != fields.INSIDE_PROJECT or self.top == self.root:
             return value
         if isinstance(value, list):
             return [self._anchored(field, path) for path in value]
-        return value and paths.resolve(paths.join(self._top, system.expand_home(value)))
+        return value and paths.resolve(paths.join(self.top, system.expand_home(value)))
 
     def _overreach(self, field: fields.Field, value: Any, present: Any) -> str:  # noqa: ANN401
         if field.project == fields.NEEDS_TRUST and value != present:
@@ -111,9 +111,9 @@ class Config:
         if field.project == fields.LOWER_ONLY and value > present:
             return f"raise this above {present}"
         if field.project == fields.INSIDE_PROJECT:
-            root = paths.resolve(self._top)
+            root = paths.resolve(self.top)
             for path in value if isinstance(value, list) else [value]:
-                if path[:1] == "~" or not _stays_inside(paths.join(self._top, path), root):
+                if path[:1] == "~" or not _stays_inside(paths.join(self.top, path), root):
                     return "name a path outside the project"
         return ""
 

@@ -127,6 +127,11 @@ class ToolCall(Event):
     failed: bool = False  # A command ended in an error, but its output can still be replaced.
     server: str = ""  # The MCP server whose tool it is, where `name` does not set that apart.
 
+    def touched(self) -> list[str]:
+        """Return the files of a read, write or edit."""
+        named = dict.fromkeys([self.path, *(change.path for change in self.changes)])
+        return [path for path in named if path and "\0" not in path]
+
 
 class BackgroundTask(Record):
     """Work that is still running."""

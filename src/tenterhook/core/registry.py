@@ -49,8 +49,7 @@ class On:
             return True
         if self.tools and event.tool not in self.tools:
             return False
-        touched = (event.path, *(change.path for change in event.changes))
-        return not self.suffix or any(paths.suffix(path) == self.suffix for path in touched)
+        return not self.suffix or any(paths.suffix(it) == self.suffix for it in event.touched())
 
 
 class Hook:

@@ -39,7 +39,7 @@ class Options:
 def on_after_tool(event: ToolCall, options: Options, context: Context) -> Actions:
     """Offer the file of each folder above those that the call touched."""
     folders: list[str] = []
-    for path in instruction_files.touched_by(event):
+    for path in event.touched():
         if relative := places.own_path(path, context.project, options.skip_folders):
             folders += places.folders_above(relative)
     supplier = None

@@ -35,7 +35,7 @@ class Options:
 
 def on_after_tool(event: ToolCall, options: Options, context: Context) -> Actions:
     """Offer the nearest README of each file that the call touched."""
-    touched = instruction_files.touched_by(event)
+    touched = event.touched()
     names = [name for path in touched if (name := _nearest(path, options, context.project))]
     if not names:
         return

@@ -51,7 +51,7 @@ class Scopes(State):
 def on_after_tool(event: ToolCall, options: Options, context: Context) -> Actions:
     """Offer each rule that covers a file that the call touched."""
     reasons: dict[str, str] = {}
-    for path in instruction_files.touched_by(event):
+    for path in event.touched():
         relative = places.own_path(path, context.project, options.skip_folders)
         for folder in reversed(places.folders_above(relative)) if relative else ():
             found = [

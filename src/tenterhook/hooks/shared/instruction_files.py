@@ -31,12 +31,6 @@ class Versions(State):
     keys = TextTable({})
 
 
-def touched_by(event: events.ToolCall) -> list[str]:
-    """Return the files of a read, write or edit."""
-    named = dict.fromkeys([event.path, *(change.path for change in event.changes)])
-    return [path for path in named if path and "\0" not in path]
-
-
 def read_start(path: str) -> str:
     """Return as much of a file as could matter, or nothing when it cannot be read."""
     try:
@@ -105,7 +99,7 @@ class Supplier:
             (self._skip_copies and text.digest(_text_key(body)) in self._sent)
             or context.host.loads_instructions(path, self._event.tool, context.project)
         )
-        in_hand = any(paths.resolve(it) == real for it in touched_by(self._event))
+        in_hand = any(paths.resolve(it) == real for it in self._event.touched())
         if is_known or not body or (in_hand and not self._reads_a_part()):
             _record(real, key, body, context)
         elif not in_hand and context.host.may_read(path, context.project):
