@@ -32,6 +32,7 @@ DAMAGE = {
     "CRLF": lambda it: it.replace(b", ", b",\r\n") + b"\r\n",
     "UTF-16": lambda it: it.decode().encode("utf-16"),
     "braces at every chunk's end": lambda it: it.replace(b"HERE", b"}" * 8 * MIB),
+    "millions of commas": lambda it: it.replace(b"HERE", b"1," * 3 * MIB),
     "1,000 levels": lambda it: it.replace(b'"HERE"', b"[" * 999 + b"]" * 999),
     "64 MiB": lambda it: it.replace(b"HERE", b"x" * (64 * MIB - len(it) + 4)) + b"\n",
 }
@@ -90,6 +91,13 @@ def test_answers_while_the_socket_stays_open(program, event, blocking):
 
 def test_gives_up_on_an_event_that_never_ends(program, event):
     assert "time limit" in answer_on_open_socket(program, [event[:-1]])["systemMessage"]
+
+
+def test_gives_up_on_an_event_of_too_many_values_to_parse(program, event):
+    nest = b"[" * 900 + b"]" * 900 + b","
+    answer = program.run(stdin=event.replace(b'"HERE"', b"[" + nest * 37_000 + b"0]"))
+    assert (answer.code, answer.json["continue"]) == (0, True)
+    assert "time limit" in answer.user
 
 
 def test_a_large_event_of_no_interest_is_consumed(program):

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import posix
 import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import signal as _signal
+    from collections.abc import Callable
 else:
     import _signal  # The public module would import enum.
+
+TIME_LIMIT = "the time limit of 2.5 s"
+WORKING_SECONDS = 2.2  # The rest of it is for starting up and for writing the answer.
 
 
 class OutOfTime(BaseException):
@@ -62,3 +67,26 @@ class Pause:
     def __exit__(self, *_: object) -> None:
         self._deadline._end += time.monotonic() - self._since
         self._deadline.__enter__()
+
+
+def rehearse(native_call: Callable[[], object]) -> None:
+    """Raise OutOfTime if a call that no signal can interrupt would endanger the running deadline.
+
+    A copy of the process tries the call, and is killed after a third of the time that is left.
+    """
+    left = _signal.getitimer(_signal.ITIMER_REAL)[0]
+    if not left:
+        return
+    try:
+        if not (copy := posix.fork()):
+            try:
+                _signal.signal(_signal.SIGALRM, _signal.SIG_DFL)
+                _signal.setitimer(_signal.ITIMER_REAL, left / 3)
+                native_call()
+            finally:
+                posix._exit(0)
+        was_killed = posix.waitpid(copy, 0)[1]
+    except OSError:
+        return  # A late answer is better than none.
+    if was_killed:
+        raise OutOfTime

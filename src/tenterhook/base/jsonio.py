@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from tenterhook.base import files, native
+from tenterhook.base import deadline, files, native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,11 +16,21 @@ _orjson = native.load_orjson()
 # orjson reads 1,024 levels but writes only 255, so what lies deeper is written in pieces.
 _MOST_LEVELS = 200
 _MOST_FRAMES = 3000
+# Up to here a parse takes a fraction of a second, whatever the text.
+_QUICK_SIZE, _QUICK_VALUES = 4 << 20, 2_000_000
 
 
 def loads(data: bytes | bytearray | str) -> Any:  # noqa: ANN401
     """Parse strict JSON, or raise ValueError."""
+    if len(data) > _QUICK_SIZE and _most_values(data) > _QUICK_VALUES:
+        deadline.rehearse(lambda: _orjson.loads(data))
     return _orjson.loads(data)
+
+
+def _most_values(data: bytes | bytearray | str) -> int:
+    if isinstance(data, str):
+        return sum(map(data.count, ",[{"))
+    return sum(map(data.count, b",[{"))
 
 
 def dumps(value: object, *, indent: bool = False) -> bytes:

@@ -7,7 +7,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from tenterhook.base import files, system, text
-from tenterhook.base.deadline import Deadline
+from tenterhook.base.deadline import WORKING_SECONDS, Deadline
 from tenterhook.cli import output
 from tenterhook.cli.errors import CommandError
 from tenterhook.core import actions, dispatch
@@ -122,7 +122,7 @@ def _explain(fields: JsonObject) -> JsonObject:
     happened = payload.to_events(name, fields)
     if not happened:
         raise CommandError(f'no hook has a use for this event ("{text.one_line(name, 60)}").')
-    deadline = Deadline(dispatch.SECONDS)
+    deadline = Deadline(WORKING_SECONDS)
     context = Context(ClaudeCode(), happened[0].session, REGISTRY, deadline, dry_run=True)
     outcome = dispatch.dispatch(happened, context)
     return {

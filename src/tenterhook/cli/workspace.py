@@ -6,8 +6,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from tenterhook.base import system
-from tenterhook.base.deadline import Deadline
-from tenterhook.core import dispatch
+from tenterhook.base.deadline import WORKING_SECONDS, Deadline
 from tenterhook.core.context import Context
 from tenterhook.core.events import Session
 from tenterhook.hooks.table import REGISTRY
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 def current_context() -> Context:
     """Return the context of the working folder, outside any session."""
     session = Session(cwd=system.working_folder())
-    return Context(ClaudeCode(), session, REGISTRY, Deadline(dispatch.SECONDS))
+    return Context(ClaudeCode(), session, REGISTRY, Deadline(WORKING_SECONDS))
 
 
 def problems(config: Config) -> list[str]:

@@ -20,9 +20,6 @@ if TYPE_CHECKING:
 
     Wanted = TypeVar("Wanted", bound=Action)
 
-# The promise is an answer within 2.5 s; the rest is for starting up and for writing it.
-SECONDS = 2.2
-
 
 class Run(Record):
     """What one hook did with one event."""

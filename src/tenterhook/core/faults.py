@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tenterhook.base import text
-from tenterhook.base.deadline import OutOfTime
+from tenterhook.base.deadline import TIME_LIMIT, OutOfTime
 from tenterhook.core import budget, events
 from tenterhook.core.actions import HIGH, TellModel, TellUser
 from tenterhook.core.fields import TextTable
@@ -83,7 +83,7 @@ def _of_config(context: Context) -> Actions:
 
 def _cause(failure: BaseException) -> str:
     if isinstance(failure, OutOfTime):
-        return "it reached the time limit of 2.5 s"
+        return f"it reached {TIME_LIMIT}"
     detail = (
         str(failure) if isinstance(failure, OSError) else f"{type(failure).__name__}: {failure}"
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tenterhook.base import system
-from tenterhook.base.deadline import Deadline, OutOfTime
+from tenterhook.base.deadline import TIME_LIMIT, WORKING_SECONDS, Deadline, OutOfTime
 from tenterhook.core import actions, dispatch
 from tenterhook.core.context import Context
 from tenterhook.hosts.claude_code import answer, payload, stdin
@@ -18,7 +18,7 @@ _WAKE_UP = 2  # To any other kind of hook entry this code means "block".
 
 def answer_event(registry: Registry, only: tuple[str, ...]) -> int:
     """Answer the event on standard input and return the exit code."""
-    deadline = Deadline(dispatch.SECONDS)
+    deadline = Deadline(WORKING_SECONDS)
     try:
         with deadline:
             fields = stdin.read_event(optional=only == ("context-loader",))
@@ -30,7 +30,7 @@ def answer_event(registry: Registry, only: tuple[str, ...]) -> int:
     except stdin.UnreadableEventError as error:
         return refuse(str(error))
     except OutOfTime:
-        return refuse("no whole event could be read within the time limit of 2.5 s")
+        return refuse(f"no whole event could be read within {TIME_LIMIT}")
     outcome = dispatch.dispatch(happened, context)
     if requests := outcome.all(actions.SetVariables):
         _set_variables(requests, outcome)

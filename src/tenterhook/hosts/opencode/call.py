@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from tenterhook.base.deadline import OutOfTime
+from tenterhook.base.deadline import TIME_LIMIT, OutOfTime
 from tenterhook.base.jsonio import get_object, get_objects, get_text
 from tenterhook.core import actions, dispatch, events, housekeeping
 from tenterhook.core.context import Context
@@ -102,7 +102,9 @@ class Call:
                     call.changes = tools.changes(call, get_object(self._request, "carry"))
                 call.path = call.path or next((change.path for change in call.changes), "")
         except OutOfTime:
-            self._answer["user"] = "tenterhook: this edit could not be checked within 2.5 s."
+            self._answer["user"] = (
+                f"tenterhook: this edit could not be checked within {TIME_LIMIT}."
+            )
             return False
         return True
 

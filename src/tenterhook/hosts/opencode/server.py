@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from tenterhook import __version__
 from tenterhook.base import jsonc, jsonio, system
-from tenterhook.core import dispatch
+from tenterhook.base.deadline import WORKING_SECONDS
 from tenterhook.hosts.opencode import workers
 from tenterhook.hosts.opencode.call import Call
 
@@ -91,7 +91,7 @@ class Server:
             return {"protocol": PROTOCOL, "version": __version__}
         if self._settings is None:
             return _trouble(f"there was no handshake for protocol {PROTOCOL}")
-        deadline = workers.ForkingDeadline(dispatch.SECONDS, self._workers, request.get("id"))
+        deadline = workers.ForkingDeadline(WORKING_SECONDS, self._workers, request.get("id"))
         return Call(request, self._settings, self._registry, deadline).answer()
 
 

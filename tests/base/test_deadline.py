@@ -1,0 +1,36 @@
+import subprocess
+import sys
+
+import pytest
+
+SCRIPT = """
+from tenterhook.base import deadline, jsonio
+limit = deadline.Deadline({seconds})
+try:
+    with limit:
+        {work}
+    print("done")
+except deadline.OutOfTime:
+    print("given up")
+"""
+# No Python signal handler runs within this one call, which would take days.
+ENDLESS = "lambda: sum(range(10**14))"
+DENSE = "b'[' + b'[],' * 2_000_000 + b'0]'"
+
+
+@pytest.mark.parametrize(
+    ("seconds", "work", "printed"),
+    [
+        (1, f"deadline.rehearse({ENDLESS})", "given up"),
+        (600, "deadline.rehearse(lambda: 1)", "done"),
+        (600, "deadline.rehearse(lambda: 1 / 0)", "done"),
+        (600, f"limit.__exit__(); deadline.rehearse({ENDLESS})", "done"),
+        (600, f"assert len(jsonio.loads({DENSE})) == 2_000_001", "done"),
+        (600, f"deadline.rehearse = limit._interrupt; jsonio.loads({DENSE})", "given up"),
+    ],
+    ids=["endless", "quick", "failing", "no deadline", "dense JSON", "dense JSON is rehearsed"],
+)
+def test_a_call_that_cannot_be_interrupted(seconds, work, printed):
+    script = SCRIPT.format(seconds=seconds, work=work)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert (done.stdout.decode(), done.stderr) == (f"{printed}\n", b"")
