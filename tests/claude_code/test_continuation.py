@@ -85,6 +85,17 @@ def test_a_rate_limit_is_resumed_and_the_loop_goes_on(program, claude):
     assert result.user_saw("finished at ITERATION 2/100")
 
 
+@pytest.mark.parametrize("prompt", ["never mind", "/tenterhook:stop-continuation"])
+def test_a_prompt_cancels_the_wait_to_resume(program, claude, prompt):
+    flow.configure(program, "session-recovery", first_delay_seconds=8)
+    turns = [fail(429, "rate_limit_error", "Slow down"), say("Fine.", delay=2)]
+    result = claude(["go", prompt], turns, env=NO_RETRIES, linger=9)
+    ran = [hook for it in program.log() if it["event"] == "api_failure" for hook in it["hooks"]]
+    assert any("Resume" in hook.get("actions", ()) for hook in ran)
+    assert len(result.bodies()) == 2
+    assert not result.model_saw(RESUMED)
+
+
 def test_a_bad_key_is_not_resumed(program, claude):
     flow.configure(program, "session-recovery", first_delay_seconds=0)
     result = claude("go", [fail(401, "authentication_error", "Bad key")], env=NO_RETRIES, linger=3)

@@ -5,9 +5,8 @@ import json
 import pytest
 
 from tenterhook import __version__
-from tenterhook.base import text
 from tenterhook.hosts.claude_code import permissions
-from tests.support.claude_host import say, tool
+from tests.support.claude_host import PAGE_URL, say, tool
 
 pytestmark = pytest.mark.host
 
@@ -172,13 +171,11 @@ def test_a_command_reads_the_same_from_the_host_and_from_us(program, claude):
     assert [json.dumps(body).count(filled) for body in result.bodies()] == [0, 1, 2]
 
 
-def test_an_update_is_shown_to_the_user_alone(program, claude):
-    # The host's network has only its own loopback, and a fresh cache asks for nothing.
-    url = "http://127.0.0.1/latest"
-    program.configure({"hooks": {"auto-update-checker": {"release_url": url}}})
-    data = {"newest": "99.0.0", "checked_at": program.project.stat().st_mtime}
-    cache = program.state / f"user/releases.{text.digest(url)}.jsonl"
-    program.write(cache, json.dumps({"version": 1, "data": data}) + "\n")
+def test_an_update_is_fetched_in_one_session_and_shown_to_the_next_ones_user(program, claude):
+    program.configure({"hooks": {"auto-update-checker": {"release_url": PAGE_URL}}})
+    wait = tool("Bash", command="until grep -qrs newest ~/.local/state; do sleep 0.1; done")
+    first = claude("go", [wait], allowed_tools=["Bash"], page="99.0.0")
+    assert not first.user_saw("99.0.0")
     result = claude("go")
     assert result.user_saw(f"tenterhook 99.0.0 is available; you have {__version__}.")
     assert not result.model_saw("99.0.0")

@@ -35,7 +35,8 @@ QUIET = (
     "DISABLE_AUTOUPDATER",
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
 )
-
+_PAGE_PORT = 8000  # Free, as the network is new.
+PAGE_URL = f"http://127.0.0.1:{_PAGE_PORT}/page"
 
 MODULES = Path(__file__).resolve().parent.parent / "node_modules"
 CLAUDE = next(MODULES.glob("@anthropic-ai/claude-code-*/claude"), MODULES / "missing")
@@ -95,10 +96,11 @@ def run(
     home,
     timeout=90,
     linger=0,
+    page=None,
 ):
     """`prompt` is one string or a list (each sent after the previous result).
     `linger` keeps the session open that many seconds after the last result; StopFailure
-    and background hooks need it."""
+    and background hooks need it. `page` is served at PAGE_URL, on the host's own loopback."""
     home = Path(home).resolve()
     for folder in (".claude", "tmp"):
         (home / folder).mkdir(parents=True, exist_ok=True)
@@ -128,6 +130,7 @@ def run(
         "prompts": [prompt] if isinstance(prompt, str) else list(prompt),
         "timeout": timeout,
         "linger": linger,
+        "page": page,
         "env": {
             "HOME": str(home),
             "CLAUDE_CONFIG_DIR": str(home / ".claude"),
@@ -209,6 +212,9 @@ class _Api(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(data)
 
+    def do_GET(self):
+        self.reply(200 if self.server.page else 404, self.server.page or "", "text/plain")
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "{}")
         headers = {key.lower(): value for key, value in self.headers.items()}
@@ -265,16 +271,17 @@ class _Api(BaseHTTPRequestHandler):
         )
 
 
-def serve(turns):
-    """Start the mock on a free loopback port; `.requests` fills as the host calls it."""
-    server = ThreadingHTTPServer(("127.0.0.1", 0), _Api)
+def serve(turns, page=None):
+    """Start the mock on a loopback port; `.requests` fills as the host calls it."""
+    server = ThreadingHTTPServer(("127.0.0.1", _PAGE_PORT if page else 0), _Api)
+    server.page = page
     server.turns, server.requests, server.lock = list(turns), [], threading.Lock()
     threading.Thread(target=server.serve_forever, daemon=True).start()
     return server
 
 
 def _inside_namespace(spec):
-    server, output, expired = serve(spec["turns"]), [], threading.Event()
+    server, output, expired = serve(spec["turns"], spec["page"]), [], threading.Event()
     env = {**spec["env"], "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{server.server_port}"}
     errors = tempfile.TemporaryFile("w+")  # noqa: SIM115
     host = subprocess.Popen(
