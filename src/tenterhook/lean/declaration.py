@@ -47,6 +47,7 @@ class Declaration:
     _name = ""
     _name_end = _end = _body = _trimmed = -1
     _holes: list[Hole] | None = None
+    _opening: str | None = None
     _statement: str | None = None
     _essence: str | None = None
 
@@ -131,8 +132,10 @@ class Declaration:
     @property
     def opening(self) -> str:
         """Its text from the keyword up to the first `:=`, if it has one. Nothing is parsed."""
-        value = self.source.code.find(":=", self.start, self._limit)
-        return self.source.text[self.start : value] if value >= 0 else ""
+        if self._opening is None:
+            value = self.source.code.find(":=", self.start, self._limit)
+            self._opening = self.source.text[self.start : value] if value >= 0 else ""
+        return self._opening
 
     @property
     def remainder(self) -> str:

@@ -10,7 +10,6 @@ from tenterhook.base.patterns import Pattern
 from tenterhook.lean.names import CONTINUES, ends_identifier
 
 LITERAL = '"'
-_OPENERS = ("--", "/-", '"', "«")
 _STRING_REST = Pattern(r'(?s)(?:[^"\\]++|\\.)*+"')
 _INTERPOLATED_REST = Pattern(r'(?s)(?:[^"\\{]++|\\.)*+["{]')
 _CHARACTER = r"'(?<![\w'\]]')\\?.'"
@@ -29,41 +28,50 @@ def blank_text(source: str) -> str:
     """Return the source with its comments and strings blanked."""
     size = len(source)
     pieces: list[str] = []
-    done = at = 0
-    upcoming = [-1] * len(_OPENERS)
+    done = 0
+    # Where each opener next occurs. Modulo `beyond`, "nowhere" is the end.
+    line = block = literal = quote = guillemet = -1
+    beyond = size + 1
     depths: list[int] = []  # Open braces in each interpolated string that the lexer is inside.
     while True:
-        for index, opener in enumerate(_OPENERS):
-            if upcoming[index] < at:
-                found = source.find(opener, at)
-                upcoming[index] = size if found < 0 else found
-        start = min(upcoming)
-        if depths and (brace := _closing_brace(source, at, start, depths)) >= 0:
-            start, at = brace, _interpolated_end(source, brace + 1, depths)
-            blank = LITERAL * (at - start)
+        if line < done:
+            line = source.find("--", done) % beyond
+        if block < done:
+            block = source.find("/-", done) % beyond
+        if literal < done:
+            quote = quote if quote >= done else source.find('"', done) % beyond
+            guillemet = guillemet if guillemet >= done else source.find("«", done) % beyond
+            literal = min(quote, guillemet)
+        start = line if line < block else block
+        start = start if start < literal else literal
+        if depths and (brace := _closing_brace(source, done, start, depths)) >= 0:
+            start, end = brace, _interpolated_end(source, brace + 1, depths)
+            blank = LITERAL * (end - start)
         elif start == size:
             break
+        elif start == literal:
+            end, blank = _skip_literal(source, start, depths)
         else:
-            at, blank = _skip(source, start, depths)
+            if start == line:
+                end = source.find("\n", start) % beyond
+            else:
+                block = source.find("/-", start + 3) % beyond
+                end = source.find("-/", start + 3, block) + 2
+                if end < start + 3:
+                    end = _nested_comment_end(source, start)
+            blank = " " * (end - start)
         pieces += (source[done:start], blank)
-        done = at
+        done = end
     pieces.append(source[done:])
     return "".join(pieces)
 
 
-def _skip(source: str, start: int, depths: list[int]) -> tuple[int, str]:
-    """Return the end of whatever opens at `start`, and what stands for it."""
-    opener = source[start]
-    if opener == "-":
-        end = _end_of(source, "\n", start, 0)
-        return end, " " * (end - start)
-    if opener == "/":
-        end = _comment_end(source, start)
-        return end, " " * (end - start)
+def _skip_literal(source: str, start: int, depths: list[int]) -> tuple[int, str]:
+    """Return the end of the literal or quoted name at `start`, and what stands for it."""
     if _is_character(source, start):
         return start + 2, LITERAL * 2
-    if opener == "«":
-        end = _end_of(source, "»", start, 1)
+    if source[start] == "«":
+        end = _end_of(source, "»", start)
         inside = source[start + 1 : end - 1]
         kept = "".join(letter if letter in CONTINUES else "_" for letter in inside)
         return end, f"«{kept}»"[: end - start]
@@ -71,12 +79,12 @@ def _skip(source: str, start: int, depths: list[int]) -> tuple[int, str]:
     return end, LITERAL * (end - start)
 
 
-def _end_of(source: str, closer: str, start: int, kept: int) -> int:
+def _end_of(source: str, closer: str, start: int) -> int:
     found = source.find(closer, start)
-    return len(source) if found < 0 else found + kept
+    return len(source) if found < 0 else found + len(closer)
 
 
-def _comment_end(source: str, start: int) -> int:
+def _nested_comment_end(source: str, start: int) -> int:
     at = start + 3  # The outermost opener swallows one more character.
     depth = 1
     close = -1
@@ -106,7 +114,7 @@ def _string_end(source: str, quote: int, depths: list[int]) -> int:
         first -= 1
     if source.endswith("r", 0, first) and not ends_identifier(source, first - 1):
         closer = '"' + "#" * (quote - first)
-        return _end_of(source, closer, quote + 1, len(closer))
+        return _end_of(source, closer, quote + 1)
     rest = _STRING_REST.match(source, quote + 1)
     end = rest.end() if rest else len(source)
     if source.find("{", quote, end) >= 0 and _INTERPOLATES.match(source, quote):
