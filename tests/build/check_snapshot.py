@@ -105,7 +105,11 @@ except KeyboardInterrupt:
 atexit.register(print, "at exit")
 threading.Thread(target=lambda: (time.sleep(0.1), print("waited for"))).start()
 """
-    assert output_of(probe, code).splitlines() == ["4", "interrupted", "waited for", "at exit"]
+    # Whatever starts the tests in the background has them inherit an ignored SIGINT.
+    printed = output_of(
+        probe, code, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
+    assert printed.splitlines() == ["4", "interrupted", "waited for", "at exit"]
 
 
 def test_an_ignored_interrupt_stays_ignored(probe):
