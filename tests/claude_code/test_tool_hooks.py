@@ -69,6 +69,18 @@ def test_long_output_keeps_its_ends_and_errors(program, claude, count, padding):
     assert Path(re.search(r"whole in (.*)\]", shown)[1]).read_text() == whole
 
 
+@pytest.mark.parametrize("lane", ["main", "sub"])
+def test_the_agent_may_read_what_was_cut(claude, lane):
+    turns = [{**bash("seq 10001 13000"), "lane": lane}]
+    launch = [tool("Agent", description="Count", prompt="count", run_in_background=False)]
+    lead = launch if lane == "sub" else []
+    first = claude("go", lead + turns, allowed_tools=["Bash", "Agent"])
+    path = re.search(r"whole in (.*?)\]", json.dumps(first.bodies(lane)))[1]
+    reading = {**tool("Read", file_path=path, offset=1500, limit=1), "lane": lane}
+    result = claude("more", [*lead, reading], allowed_tools=["Agent"], args=["--continue"])
+    assert (first.model_saw("\t11500", lane), result.model_saw("\t11500", lane)) == (False, True)
+
+
 def test_a_huge_line_keeps_both_ends(program, claude):
     program.write("data.json", "START" + "é" * 200_000 + "FINISH")
     (shown,) = tool_results(claude("go", [bash("cat data.json")], allowed_tools=["Bash"]))

@@ -1,6 +1,7 @@
 """The hooks round tool calls, in the real OpenCode."""
 
 import json
+import re
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -99,6 +100,14 @@ def test_tool_output_truncator_shows_both_ends_and_the_errors(opencode):
     shown = sent.partition("[Output shortened")[2]
     assert ["\n1\n2\n" in shown, "it broke" in shown, "\n9000" in shown] == [True] * 3
     assert "\n8000\n" not in shown
+
+
+def test_the_agent_may_read_what_the_truncator_has_cut(opencode, program):
+    program.configure({"hooks": {"tool-output-truncator": {"max_lines": 100}}})
+    first = opencode("go", [call("bash", command="seq 10001 11000"), DONE]).sent()
+    path = re.search(r"whole in (.*?)\]", first)[1]
+    later = opencode("go", [call("read", filePath=path, offset=500, limit=1), DONE], headless=[])
+    assert ("500: 10500" in first, "500: 10500" in later.sent()) == (False, True)
 
 
 def test_edit_error_recovery_advises_in_every_later_request(opencode, program):

@@ -65,6 +65,10 @@ class Host:
         """Tell whether the host's permission rules let the agent read a file without asking."""
         return True
 
+    def output_file(self, session: Session, name: str) -> str:
+        """Return where to save a tool's output so that the agent may read it, if anywhere."""
+        return ""
+
     def command_folders(self, project: str) -> list[str]:
         """Return the folders that hold slash commands, the one that wins first."""
         return []

@@ -1,10 +1,10 @@
 """Keeps one tool result from flooding the context, and loses none of it.
 
 When: the output of a shell command, a search, a web fetch or an MCP tool is over `max_lines` or
-`max_bytes`. The whole output is saved in a private file, unless the host has saved it already.
-The model gets its size and path, the first and last lines, and the error lines from the middle;
-very long lines lose their middles. A Read, a subagent's report and a command that reads a saved
-output are never cut.
+`max_bytes`. Unless the host has saved the whole output already, it goes to a private file where
+the host keeps its own, so the agent may read it without asking. The model gets its size and path,
+the first and last lines, and the error lines from the middle; very long lines lose their middles.
+A Read, a subagent's report and a command that reads a saved output are never cut.
 
 Claude Code: acts. The host lets no hook change the output of a command that failed, and cuts
 that itself.
@@ -91,7 +91,10 @@ def _save(data: bytes, event: ToolCall, context: Context) -> str:
     arguments = jsonio.dumps(event.arguments).decode()
     if any(name in arguments for name in saved.names):
         return ""
-    path = event.saved_output or f"{context.folder()}/output-{text.digest(event.output)}.txt"
+    path = event.saved_output
+    if not path:
+        name = f"output-{text.digest(event.output)}.txt"
+        path = context.host.output_file(event.session, name) or f"{context.folder()}/{name}"
     # This comes first because it fails when there is no state folder.
     with saved:
         saved.names = [*saved.names, paths.name(path)][-_MOST_REMEMBERED:]

@@ -86,6 +86,12 @@ class ClaudeCode(Host):
 
         return permissions.may_read(path, project)
 
+    def output_file(self, session: events.Session, name: str) -> str:
+        """Return a file among those that the host saves itself, and removes with the session."""
+        folder = session.transcript.removesuffix(".jsonl")
+        is_known = folder != session.transcript and folder[:1] == "/" and paths.is_possible(folder)
+        return f"{folder}/tool-results/{name}" if is_known else ""
+
     def command_folders(self, project: str) -> list[str]:
         """Return the folders that hold slash commands, the one that wins first."""
         return [f"{system.claude_folder()}/commands", f"{project}/.claude/commands"]

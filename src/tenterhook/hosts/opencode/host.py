@@ -107,6 +107,11 @@ class OpenCode(host.Host):
             path, self.project_folder() or project, self.settings, self.facts
         )
 
+    def output_file(self, session: events.Session, name: str) -> str:
+        """Return a file among those that the host saves itself; the prefix has it expire too."""
+        data = system.xdg_folder("XDG_DATA_HOME", ".local/share")
+        return data and f"{data}/opencode/tool-output/tool_{name}"
+
     def command_folders(self, project: str) -> list[str]:
         """Return the folders that hold slash commands, the one that wins first."""
         return [
