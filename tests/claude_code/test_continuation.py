@@ -74,6 +74,21 @@ def test_the_slash_command_halts_nudges_for_one_turn(claude):
     assert nudged[:5] == [False, False, False, False, True]
 
 
+def test_a_plan_is_not_nudged_on_before_it_is_approved(claude):
+    result = claude(["[plan] a cache", "go"], [ADD_TASK, say("That is the plan.")], env=TASKS)
+    nudged = ["todos still open" in json.dumps(body) for body in result.bodies()]
+    assert nudged[:4] == [False, False, False, True]
+
+
+def test_a_dev_server_does_not_stall_a_loop(program, claude):
+    script = f"#!/bin/sh\nuntil [ -e '{program.project}/ended' ]; do sleep 0.1; done\n"
+    program.write("serve", script).chmod(0o755)
+    start = tool("Bash", command="./serve", run_in_background=True)
+    turns = [start, say("It is up."), tool("Bash", command="touch ended"), DONE]
+    result = claude("/tenterhook:ralph-loop x", turns, allowed_tools=["Bash"])
+    assert result.user_saw("finished at ITERATION 2/100")
+
+
 def test_a_rate_limit_is_resumed_and_the_loop_goes_on(program, claude):
     flow.configure(program, "session-recovery", first_delay_seconds=0.5)
     turns = [WORK, fail(429, "rate_limit_error", "Slow down"), say("Back."), DONE]

@@ -36,6 +36,18 @@ def test_the_slash_command_halts_its_own_session_until_the_next_prompt(program, 
     assert stop(program).blocked
 
 
+@pytest.mark.parametrize("hook", HOOKS[:2])
+def test_a_request_for_a_plan_holds_until_the_next_prompt(program, hook):
+    program.only = f"keyword-detector,{hook}"
+    program.prompt("/ralph-loop fix it")
+    write_todos(program, "pending")
+    assert "Wait for the user's approval" in program.prompt("[plan] add a cache").model
+    program.prompt(MACHINE_TURN)
+    assert not stop(program).blocked
+    program.prompt("[search] looks good, go on")
+    assert stop(program).blocked
+
+
 # Where the session was started, where the shell is, its flags, and whether that halts it.
 PLACES = {
     "same folder": ("repo", "repo", [], True),

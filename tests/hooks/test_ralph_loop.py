@@ -190,3 +190,34 @@ def test_the_user_can_step_in_while_verify_runs(program, prompt):
     assert program.prompt(prompt).user
     program.write("go")
     assert verifying.communicate() == ("", "")
+
+
+ENDLESS = [
+    "npm run dev",
+    "cd web && pnpm dev:api > log 2>&1",
+    "python -m http.server 8000",
+    "python manage.py runserver",
+    "uv run uvicorn app:app --reload",
+    "node src/server.js",
+    "npx vite --port 3000",
+    "flask --app shop run",
+    "npm test -- --watch",
+    "docker compose up",
+    "tail -f app.log",
+]
+FINITE = [
+    "cd server && npm test",
+    "pytest tests/server",
+    "npx vite build",
+    "timeout 9 npm start",
+    "docker compose up -d",
+    "tail app.log",
+    "",
+]
+
+
+@pytest.mark.parametrize("command", ENDLESS + FINITE)
+def test_a_loop_does_not_wait_for_a_command_that_never_ends(program, command):
+    program.prompt("/ralph-loop fix it")
+    answer = stop(program, running=[{**SERVER, "command": command}])
+    assert bool(answer.blocked) == (command in ENDLESS)

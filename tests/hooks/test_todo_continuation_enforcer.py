@@ -101,7 +101,12 @@ def test_quiet_after_an_interrupt_until_a_real_prompt(program):
 
 @pytest.mark.parametrize(
     ("prompt", "nudges"),
-    [("Wait.", False), ("please stop now", False), ("stop the server", True), ("don't stop", True)],
+    [
+        *((plea, False) for plea in ("Wait.", "please stop now", "stop working", "wait a minute")),
+        *((plea, False) for plea in ("Stop, stop!", "don’t continue", "that's enough for today")),
+        ("please stop what you are doing", False),
+        *((it, True) for it in ("stop the server", "don't stop", "wait for the build", "ok")),
+    ],
 )
 def test_the_user_can_say_wait(program, prompt, nudges):
     write_todos(program, "pending")

@@ -142,7 +142,7 @@ def test_held_locks_leave_every_hook_its_time(furnished):
                 open(furnished.state / f"sessions/session-1/{name}.jsonl", "a")
             )
             fcntl.lockf(file, fcntl.LOCK_EX)
-        answer = furnished.prompt("/ralph-loop [plan] another task")
+        answer = furnished.prompt("/ralph-loop [search] another task")
         assert "stayed locked" in answer.user
         assert {it["fault"].split()[0] for it in furnished.faults()} == {"StateError"}
         assert furnished.before("Edit", workday.sorry_edit(furnished)).denied

@@ -139,6 +139,7 @@ class BackgroundTask(Record):
     id: str
     is_subagent: bool
     description: str = ""
+    command: str = ""
 
 
 class Stop(Event):

@@ -7,7 +7,7 @@ import time
 from tenterhook.base import files, paths
 from tenterhook.core.actions import TellUser
 from tenterhook.core.fields import Boolean, Integer, Number, TextList, TextTable
-from tenterhook.core.state import USER, State
+from tenterhook.core.state import USER, State, StateError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,9 +20,17 @@ CANCEL_COMMAND = "cancel-ralph"
 EVERYWHERE = "/"
 
 _MOST_KEPT = 100
-_LONGEST_PLEA = 40
-_PLEAS = ("stop", "wait", "pause", "halt", "hold on", "hang on")
-_PADDING = ("please", "ok", "no", "now", "here", "there", "for", "me", "a", "moment", "second")
+_LONGEST_PLEA = 60
+_PLEAS = (
+    "stop", "wait", "pause", "halt", "hold on", "hang on", "enough", "don't continue",
+    "do not continue", "don't go on", "do not go on",
+)  # fmt: skip
+_PADDING = (
+    "please", "ok", "okay", "no", "hey", "just", "let's", "that's", "thanks", "right", "now",
+    "here", "there", "yet", "for", "me", "a", "moment", "second", "sec", "minute", "bit", "today",
+    "tonight", "it", "that", "this", "everything", "work", "working", "what", "you", "are",
+    "you're", "doing",
+)  # fmt: skip
 
 
 class Holds(State):
@@ -30,6 +38,7 @@ class Holds(State):
 
     topic = "holds"
     halted = Boolean(False)  # Until the user's next prompt.
+    planning = Boolean(False)  # The last prompt asked for a plan, outside the host's plan mode.
     failed = Boolean(False)  # Until another turn begins.
     overruled = Integer(0)  # The newest halt from a shell that a prompt has come after.
     awaited = TextList([])  # Background commands that have held back their one Stop.
@@ -78,11 +87,27 @@ def note_prompt(event: Prompt, context: Context) -> Actions:
     holds = context.state(Holds)
     halted = asks_to_halt(event)
     newest = max(context.state(ShellHalts).stamps().values(), default=0)
-    if holds.failed or (holds.halted, holds.overruled) != (halted, newest):
+    if holds.failed or holds.planning or (holds.halted, holds.overruled) != (halted, newest):
         with holds:
-            holds.halted, holds.failed, holds.overruled = halted, False, newest
+            holds.halted, holds.overruled = halted, newest
+            holds.failed = holds.planning = False
     if event.command == STOP_COMMAND:
         yield TellUser(text="tenterhook: nothing will continue the agent until your next prompt.")
+
+
+def note_request_for_plan(event: Prompt, context: Context) -> Actions:
+    """Note a prompt after which the agent is to plan and then wait, as in plan mode."""
+    try:
+        yield from note_prompt(event, context)  # Or a later hook's call would lift this hold.
+        with context.state(Holds) as holds:
+            holds.planning = True
+    except StateError:
+        pass  # With no state nothing continues the agent either.
+
+
+def is_planning(context: Context) -> bool:
+    """Tell whether the agent is only to plan."""
+    return context.session.planning or context.state(Holds).planning
 
 
 def asks_to_halt(event: Prompt) -> bool:
@@ -93,7 +118,7 @@ def asks_to_halt(event: Prompt) -> bool:
 def _asks_to_wait(prompt: str) -> bool:
     if len(prompt) > _LONGEST_PLEA:
         return False
-    words = (word.rstrip(",.!") for word in prompt.lower().split())
+    words = dict.fromkeys(word.rstrip(",.!") for word in prompt.lower().replace("’", "'").split())
     return " ".join(word for word in words if word not in _PADDING) in _PLEAS
 
 

@@ -4,10 +4,12 @@ When: the user's prompt has `[ultrawork]`, `[analyze]`, `[search]`, `[plan]` or 
 in any letter case and with or without `-mode`. A bare `ultrawork` or `ulw` counts as the first
 word, or set apart as the last. The model gets a few lines for each mode. Tags in code, quotations,
 links, paths, pasted logs and machine turns do nothing, nor do those that are only talked about.
+After `[plan]`, loops and todo nudges wait for your next prompt, as in the host's plan mode.
 """
 
 from __future__ import annotations
 
+from tenterhook.core import holds
 from tenterhook.core.actions import HIGH, TellModel
 from tenterhook.core.fields import TextTable
 
@@ -70,6 +72,8 @@ def on_prompt(event: Prompt, options: Options, context: Context) -> Actions:
     for name in dict.fromkeys(asked):
         if texts.get(name):
             yield TellModel(text=f"The user asked for {name} mode. {texts[name]}", priority=HIGH)
+            if name == "plan":
+                yield from holds.note_request_for_plan(event, context)
 
 
 def _name(written: str) -> str:

@@ -20,7 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tenterhook.core.actions import Actions
     from tenterhook.core.context import Context
-    from tenterhook.core.events import Event, Prompt, Stop
+    from tenterhook.core.events import BackgroundTask, Event, Prompt, Stop
 
 _OUTPUT_SHOWN = 2000
 _UNEARNED = "You declared the task finished without using a tool. Check that it really is."
@@ -142,11 +142,20 @@ def on_stop(event: Stop, options: Options, context: Context) -> Actions:
 def _pause(event: Stop, promised: bool, context: Context) -> str:
     if holds.is_held(context):
         return "until your next prompt"
-    if event.session.planning:
+    if holds.is_planning(context):
         return "while in plan mode"
-    if holds.has_subagents(event) or (not promised and holds.awaits_background(event, context)):
+    if holds.has_subagents(event) or (
+        not promised and holds.awaits_background(event, context) and _may_end(event.running)
+    ):
         return "until background work ends or you send a prompt"
     return ""
+
+
+def _may_end(running: tuple[BackgroundTask, ...]) -> bool:
+    """Only the end of some task would wake a loop that nobody attends."""
+    from tenterhook.shell import servers
+
+    return not all(servers.never_ends(task.command) for task in running)
 
 
 def _verify(command: str, options: Options, context: Context) -> str:

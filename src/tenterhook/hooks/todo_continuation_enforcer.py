@@ -75,10 +75,10 @@ def on_api_failure(event: Event, options: Options, context: Context) -> None:
 
 def on_stop(event: Stop, options: Options, context: Context) -> Actions:
     """Nudge, unless the agent has a reason to stop."""
-    if event.session.planning or context.continuing:
+    if context.continuing:
         return
     items = todos.current(context)
-    if not items:
+    if not items or holds.is_planning(context):
         return
     from tenterhook.hooks.shared.continuation import replies
 

@@ -167,6 +167,7 @@ def _running(payload: JsonObject) -> tuple[events.BackgroundTask, ...]:
             id=get_text(task, "id"),
             is_subagent=task.get("type") == "subagent",
             description=get_text(task, "description"),
+            command=get_text(task, "command"),
         )
         for task in get_objects(payload, "background_tasks")
         if get_text(task, "status") in ("running", "pending", "")

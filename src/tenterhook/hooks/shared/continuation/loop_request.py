@@ -38,7 +38,7 @@ def parse(arguments: str, max_iterations: int, promise: str) -> LoopRequest:
             prose.append(arguments[position : match.start()])
             position = match.end()
     task = _unquote("".join([*prose, arguments[position:]]).strip())
-    if not task:
+    if task in ("", "--help", "-h"):
         raise ValueError("the task is missing")
     count = values.get("--max-iterations", str(max_iterations))
     if not (count.isdecimal() and len(count) < 10 and 1 <= int(count) <= MOST_ITERATIONS):

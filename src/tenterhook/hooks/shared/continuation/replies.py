@@ -10,8 +10,21 @@ _CODE = Pattern(
     r"|(?<!`)`++[^`\n]*+`++"
 )
 _PROMISE = Pattern(r"(?i)<promise>([^<]*+)</promise>")
+_NEARBY = 80
+# "I will not output <promise>..." and "...</promise> once they pass" only speak of it.
+_LEADS_TO_MENTION = Pattern(
+    r"(?i)(?:\b(?:not|cannot|never|will|before|until|without)|n['’]t|['’]ll)(?! now)"
+    r"(?: \w++){0,3}? (?:output|emit|say|print|writ|claim|declar|giv|send|us|includ|reply|end)"
+    r"""\w{0,4}+(?: (?:with|the|tag|promise|my|reply)\b){0,3}+ [*_"']{0,3}+\Z"""
+)
+_FOLLOWS_MENTION = Pattern(r"""[*_"']*+ (?:tag )?(?:yet|until|when|once|only|if)\b""")
 _LIST_ITEM = Pattern(r"\s|[-*+•] |\**+\(?\w{1,2}[.)]\**+ ")
 _QUESTION_MARK = Pattern(r"""[?？؟](?:[*_)"'”]*+(?:\s|$)|(?<=？))""")
+# Further from the end than the last line, a question counts when it is put to someone.
+_QUESTION_TO_USER = Pattern(
+    r"(?im)\b(?:(?:do|would|could|can|will|are|have) you|(?:shall|should|can|may) (?:I|we)"
+    r"|want me|which)\b[^\n?]{0,200}+\?[*_)]*+ *+$"
+)
 _NEEDS_THE_USER = Pattern(
     r"(?i)(?<!\b(?:no longer|not|nothing|never|n['’]t) )\b(?:"
     r"(?:needs?|requires?|awaits?|awaiting|wait(?:ing|s)? (?:for|on)) "
@@ -24,15 +37,21 @@ _NEEDS_THE_USER = Pattern(
     r"|(?:stopping|stopped|pausing|paused)(?: here| there| now)?,? as (?:you )?(?:asked|requested)"
     r"|(?:cannot|can['’]t|unable to) (?:continue|proceed|go on)"
     r"|please (?:confirm|approve|choose|provide|tell|run|test|review|check|sign|log)"
+    r"|I need (?!to )[^.\n]{1,60}? (?:from you|to (?:continue|proceed|go on))"
     r"|(?:let me know|tell me) (?:which|when|once|how|what|whether)"
     r")\b"
 )
 
 
 def makes_promise(reply: str, promise: str) -> bool:
-    """Tell whether a reply has the tagged promise outside code, whatever its case and spacing."""
-    wanted = promise.casefold().split()
-    return any(it.casefold().split() == wanted for it in _PROMISE.findall(_prose(reply)))
+    """Tell whether a reply makes the tagged promise, in any case and spacing, outside code."""
+    wanted, prose = promise.casefold().split(), _prose(reply)
+    return any(
+        tag[1].casefold().split() == wanted
+        and not _LEADS_TO_MENTION.search(prose[max(tag.start() - _NEARBY, 0) : tag.start()])
+        and not _FOLLOWS_MENTION.match(prose, tag.end())
+        for tag in _PROMISE.finditer(prose)
+    )
 
 
 def turns_to_user(reply: str) -> bool:
@@ -45,7 +64,11 @@ def turns_to_user(reply: str) -> bool:
         first -= 1
         if not _LIST_ITEM.match(lines[first]):
             break
-    return bool(_QUESTION_MARK.search("\n".join(lines[first:])) or _NEEDS_THE_USER.search(ending))
+    return bool(
+        _QUESTION_MARK.search("\n".join(lines[first:]))
+        or _QUESTION_TO_USER.search(ending)
+        or _NEEDS_THE_USER.search(ending)
+    )
 
 
 def _prose(reply: str) -> str:
