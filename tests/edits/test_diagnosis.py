@@ -44,6 +44,26 @@ def test_the_difference_is_named_and_the_line_quoted(old, named, line):
     assert f"{line}\t{FILE.splitlines()[line - 1]}" in said.split("\n")
 
 
+def getter(name, *more):
+    body = ["row = db.find(id)", *more, "if row is None:", "    raise NotFound(id)", "return row"]
+    return "\n    ".join([f"def get_{name}(id):", *body])
+
+
+@pytest.mark.parametrize(
+    ("old", "named"),
+    [
+        (getter("team", "log(row)"), "Before line 9 you have `log(row)`, which the file does not"),
+        (getter("team").replace("    row = db.find(id)\n", ""), "Your text leaves out line 8."),
+        (getter("team").replace("        raise NotFound(id)\n", ""), "leaves out line 10."),
+    ],
+    ids=["a line added", "an early line left out", "a late line left out"],
+)
+def test_a_shifted_passage_is_found_among_its_likes(old, named):
+    said, *quoted = not_found(f"{getter('user')}\n\n{getter('team')}\n", old, "x", 20).split("\n")
+    assert named in said
+    assert [int(line.split("\t")[0]) for line in quoted] == [7, 8, 9, 10, 11]
+
+
 def test_line_ends():
     assert "the file has CRLF" in not_found("a\r\nb\r\n", "a\nb", "x", 20)
     assert "the file has LF" in not_found("a\nb\n", "a\r\nb", "x", 20)

@@ -10,6 +10,7 @@ _LOOK_ALIKES = str.maketrans("‘’“”–—", "''\"\"--", "\u200b\ufeff")
 _WORD = Pattern(r"\w{2,}+")
 _LEAST_LIKENESS = 0.6
 _MOST_CANDIDATES = 20
+_MOST_SHIFT = 5
 _COMPARED = 300  # Characters of a line; comparing takes quadratic time.
 
 
@@ -30,10 +31,8 @@ def locate(lines: list[str], wanted: list[str]) -> range | None:
         return None
     if found := _same_letters(keys, "".join(wanted_keys)):
         return found
-    start = _most_shared_lines(keys, wanted_keys)
-    if start is None:
-        start = _likest_line(lines, wanted)
-    return None if start is None else range(max(start, 0), min(start + len(wanted), len(lines)))
+    found = _most_shared_lines(keys, wanted_keys) or _likest_line(lines, wanted)
+    return found and range(max(found.start, 0), min(found.stop, len(lines)))
 
 
 def _same_letters(keys: list[str], wanted: str) -> range | None:
@@ -46,19 +45,39 @@ def _same_letters(keys: list[str], wanted: str) -> range | None:
     return range(bisect_right(ends, start), bisect_left(ends, start + len(wanted)) + 1)
 
 
-def _most_shared_lines(keys: list[str], wanted: list[str]) -> int | None:
+def _most_shared_lines(keys: list[str], wanted: list[str]) -> range | None:
     """Let each line that is in both texts vote for a start; braces and the like have no vote."""
     places = {key: index for index, key in reversed(list(enumerate(wanted))) if len(key) > 3}
-    votes: dict[int, int] = {}
-    for index, key in enumerate(keys):
-        if key in places:
-            start = index - places[key]
-            votes[start] = votes.get(start, 0) + len(key)
-    best = max(votes, key=votes.__getitem__, default=None)
-    return best if best is not None and votes[best] * 5 >= sum(map(len, wanted[:20])) else None
+    shared = [(index, key) for index, key in enumerate(keys) if key in places]
+    copies: dict[str, int] = {}
+    for _, key in shared:
+        copies[key] = copies.get(key, 0) + 1
+    voters: dict[int, list[str]] = {}
+    for index, key in shared:
+        voters.setdefault(index - places[key], []).append(key)
+    # A line that the file has many times says little about which place is meant.
+    votes = {start: sum(len(key) / copies[key] for key in it) for start, it in voters.items()}
+
+    def support(start: int) -> float:
+        """A line that was added or left out splits a passage's votes between neighbours."""
+        return votes[start] + sum(votes.get(start + step, 0) for step in (-2, -1, 1, 2)) / 2
+
+    best = max(votes, key=support, default=None)
+    if best is None or sum(map(len, voters[best])) * 5 < sum(map(len, wanted[:20])):
+        return None
+    # Lines that were added or left out shift the ends, so each is sought near where it is due.
+    first, last = (places[voters[best][at]] + best for at in (0, -1))
+    start = _nearest(keys, wanted[0], best, range(best - _MOST_SHIFT, first + 1))
+    due = best + len(wanted) - 1
+    return range(start, _nearest(keys, wanted[-1], due, range(last, due + _MOST_SHIFT + 1)) + 1)
 
 
-def _likest_line(lines: list[str], wanted: list[str]) -> int | None:
+def _nearest(keys: list[str], key: str, due: int, within: range) -> int:
+    found = [index for index in within if 0 <= index < len(keys) and key and keys[index] == key]
+    return min(found, key=lambda index: abs(index - due), default=due)
+
+
+def _likest_line(lines: list[str], wanted: list[str]) -> range | None:
     from difflib import SequenceMatcher
 
     longest = max(wanted, key=lambda line: len(line.strip()))
@@ -82,4 +101,5 @@ def _likest_line(lines: list[str], wanted: list[str]) -> int | None:
     best = max(candidates, key=likeness, default=None)
     if best is None or likeness(best) < _LEAST_LIKENESS:
         return None
-    return best - wanted.index(longest)
+    start = best - wanted.index(longest)
+    return range(start, start + len(wanted))

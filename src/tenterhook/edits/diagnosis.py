@@ -92,9 +92,22 @@ def _difference(lines: list[str], found: range, wanted: list[str]) -> tuple[str,
             return f"The difference is in {name}.", next(differing, found.start)
     for index, line, yours in pairs:
         if line.strip() != yours.strip() and not (index == found.start and line.endswith(yours)):
-            had = f"`{text.one_line(yours, _WIDEST)}`" if yours.strip() else "a blank line"
-            return f"The first difference is at line {index + 1}, where you have {had}.", index
+            at = index - found.start
+            return _at_line(index + 1, present[at:], wanted[at:]), index
     return "Your text goes on past the end of the file.", found.stop - 1
+
+
+def _at_line(number: int, present: list[str], wanted: list[str]) -> str:
+    """Name the difference between two passages whose first lines differ."""
+    had = f"`{text.one_line(wanted[0], _WIDEST)}`" if wanted[0].strip() else "a blank line"
+    surplus = len(wanted) - len(present)
+    if surplus > 0 and wanted[surplus].strip() == present[0].strip():
+        return f"Before line {number} you have {had}, which the file does not have there."
+    if surplus < 0 and present[-surplus].strip() == wanted[0].strip():
+        last = number - surplus - 1
+        lacking = f"line {number}" if last == number else f"lines {number} to {last}"
+        return f"Your text leaves out {lacking}."
+    return f"The first difference is at line {number}, where you have {had}."
 
 
 def _quote(lines: list[str], span: range, most: int, focus: int = 0) -> str:
