@@ -159,7 +159,7 @@ class TestAllowSorry:
         ("arguments", "allowed"),
         [
             *((it, True) for it in ("N.swap", "swap", "N.*", "sw*", "*", "a, `swap`", "«swap»")),
-            *((it, True) for it in ("A.lean", "**/*.lean")),
+            *((it, True) for it in ("A.lean", "@A.lean", "**/*.lean")),
             *((it, False) for it in ("", "swa", "M.*", "B.lean", "other\nswap")),
         ],
     )
@@ -239,12 +239,23 @@ class TestShell:
         assert agent.write(OPEN).denied
 
     @pytest.mark.parametrize(("moved", "lost"), [(PROVED, False), (OPEN, True)])
-    def test_a_file_moved_to_a_new_name(self, agent, program, moved, lost):
-        program.before("Bash", {"command": "mv A.lean B.lean"})
+    @pytest.mark.parametrize(
+        ("command", "name"),
+        [("mv A.lean B.lean", "B.lean"), ("mkdir Sub && git mv A.lean Sub/ && ls", "Sub/A.lean")],
+    )
+    def test_a_file_moved_to_a_new_name(self, agent, program, moved, lost, command, name):
+        program.before("Bash", {"command": command})
         agent.path.unlink()
-        other = Agent(program, "B.lean").given(moved)
-        assert bool(program.after("Bash", {"command": "mv A.lean B.lean"}).model) == lost
+        other = Agent(program, name).given(moved)
+        assert bool(program.after("Bash", {"command": command}).model) == lost
         assert lost or stays_refused(lambda: other.edit("omega", "sorry"))
+
+    @pytest.mark.parametrize("protected", ["", theorem("other", "rfl", ": 1 = 1")])
+    def test_an_attempt_that_a_command_takes_back_need_not_be_restored(self, agent, protected):
+        agent.given(OPEN + protected).edit("sorry", "bogus")
+        told = agent.shell(OPEN, "git checkout A.lean").model
+        assert "`swap` was complete" in told
+        assert ("your own attempt" in told) != ("Restore what was lost" in told) == bool(protected)
 
     def test_harmless_changes_and_unseen_files_pass(self, agent, program):
         assert agent.shell(OPEN).silent

@@ -29,7 +29,8 @@ def parse(arguments: str) -> list[str]:
             patterns[-1] += f" {word}"
         else:
             patterns.append(word)
-    return [name for it in patterns if (name := names.plain(it.strip('`",')))]
+    # A host completes the name of a file after an @.
+    return [name for it in patterns if (name := names.plain(it.strip('`",').removeprefix("@")))]
 
 
 def covers(patterns: list[str], loss: Finding, project: str) -> bool:

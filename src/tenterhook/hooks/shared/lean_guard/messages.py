@@ -24,6 +24,10 @@ BY_SHELL = (
     "Restore what was lost, unless the user asked for this change. A proof may not be replaced by"
     " `sorry` through the shell either."
 )
+OWN_BY_SHELL = (
+    "What was lost is your own attempt from this session. Restore it if it compiled and is still"
+    " wanted; if not, leave it."
+)
 BY_OTHERS = (
     "If something that you started did this, restore it. If it is the user's own change, leave it."
 )

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tenterhook.core.context import Context
 
 _WORD = Pattern(r"""[^\s'"<>|;&()=]++""")
+_MOVE = Pattern(r"\bmv ([^\n;&|<>]++)")
 _GIT = Pattern(
     r"\bgit\s(?:[^\n;&|]{0,200}?\s)?(?:checkout|switch|restore|reset|pull|merge|rebase|stash|cherry-pick|revert)\b"
 )
@@ -21,10 +22,20 @@ _MOST_NAMED = 20
 
 def files_named(command: str, context: Context) -> list[str]:
     """Return the Lean files that a command may read or create, if the agent may read them."""
-    words = [word for word in dict.fromkeys(_WORD.findall(command)) if _is_plain_path(word)]
+    found = [*_WORD.findall(command), *_moved_into_folders(command)]
+    words = [word for word in dict.fromkeys(found) if _is_plain_path(word)]
     named = [paths.resolve(paths.join(context.session.cwd, word)) for word in words[:_MOST_NAMED]]
     known = context.state(watch.Watched).stamps
     return [it for it in named if it not in known and context.host.may_read(it, context.project)]
+
+
+def _moved_into_folders(command: str) -> list[str]:
+    moved = []
+    for operands in _MOVE.findall(command):
+        *sources, target = _WORD.findall(operands) or [""]
+        if paths.suffix(target) != ".lean":
+            moved += [f"{target}/{paths.name(source)}" for source in sources[:_MOST_NAMED]]
+    return moved
 
 
 def _is_plain_path(word: str) -> bool:
@@ -55,7 +66,8 @@ def _report(versions: list[tuple[str, str, str]], command: str, context: Context
     revisions = [Revision(*version) for version in versions]
     review = Review(revisions, context)
     if command:
-        yield from review.warn("This shell command changed Lean files.\n", messages.BY_SHELL)
+        advice = messages.OWN_BY_SHELL if review.loses_only_attempts() else messages.BY_SHELL
+        yield from review.warn("This shell command changed Lean files.\n", advice)
         # What git brings in was written earlier, or by someone else.
         review.remember(as_attempts=not _GIT.search(command))
         yield from false_lemma_notices.notices([it.after for it in revisions], context)

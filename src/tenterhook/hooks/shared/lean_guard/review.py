@@ -55,6 +55,10 @@ class Review:
             return None
         return Deny(reason=messages.refusal(protected, own, self._context, made=made, lines=lines))
 
+    def loses_only_attempts(self) -> bool:
+        """Tell whether there are losses, and all of them are of the agent's own attempts."""
+        return bool(self.losses) and all(map(self._ledger.is_own, self.losses))
+
     def warn(self, lead: str, advice: str, *, doubts: bool = True, lines: bool = True) -> Actions:
         """Yield a warning about the losses that were not refused, and about what is doubtful."""
         found = list(self.losses)
