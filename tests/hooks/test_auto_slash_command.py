@@ -35,6 +35,8 @@ CASES = {
     "no slash": ("review it", []),
     "in a sentence": ("Then run /review on it", []),
     "talked about": ("Note:\n/review is broken", []),
+    "a list": ("Mine are:\n/review - reads it\n/build — makes it\nDocument them", []),
+    "a flag": ("Go\n/review -v", ["Review <-v>."]),
     "in code": ("Go\n```\n/review\n```\n\n    /build", []),
     "quoted": ("Go\n> /review", []),
     "unknown": ("Go\n/reviews", []),

@@ -93,3 +93,9 @@ def test_a_file_that_three_hooks_reach_appears_once(program):
         (program.project / name).symlink_to(source)
     program.only = ""
     assert [touch(program, "a/x.py", "Write").count("Use tabs.") for _ in range(2)] == [1, 0]
+
+
+def test_placeholders_are_not_taken_for_html(program):
+    html = '<picture><source srcset="a.png"></picture>Run <code>cp</code>'
+    program.write("pkg/README.md", f"{html} --file <source> <code>")
+    assert touch(program, "pkg/a.py").endswith("\nRun cp --file <source> <code>")

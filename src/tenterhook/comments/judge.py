@@ -48,6 +48,7 @@ _OMISSION = Pattern(
     r"|(?:your |the )?(?:\w++ )?(?:code|implementation|logic) goes here\W*+$|your code here"
     r"|.{0,60}\b(?:omitted|truncated|removed) for brevity"
 )
+_REST_OF_DATA = Pattern(r"(?i)rest of (?:the )?(?:file|line|body|content|field)s?\.?")
 _DID = (
     r"(?:added|removed|deleted|changed|updated|modified|refactored|renamed|replaced|moved|switched"
     r"|rewrote|reverted|bumped|increased|decreased|migrated)"
@@ -59,6 +60,8 @@ _NARRATION = Pattern(
     r"|(?-i:(?=[A-Z]|\w++ (?:the|this|from \d)))"
     rf"{_DID}:? (?!(?:in|by|on|at|when|if|after|before|during|once|only|with|via|and|or|as|every"
     r"|each|whenever|later|below|above)\b)"
+    # So does "Deleted users keep their rows", where a plural goes on to a verb.
+    r"(?!\w++(?<=[^isu]s) (?!(?:to|for|from|in|into|and|of|with|on|that|as|here|not)\b)\w)"
     r"(?!.{0,80}\b(?:is|are|will|must|should|may|can|cannot|have|has|needs?|gets?"
     r"|stays?|remains?)\b)\w"
     r"|fixed:? (?:the|an?|bugs?|typo|issue|off-by-one|to)\b"
@@ -117,9 +120,10 @@ def _wording(comment: Comment) -> str:
 
 def _fault(comment: Comment, wording: str, syntax: str) -> str:
     lines = [line.strip() for line in comment.lines[:_MOST_LINES] if line.strip()]
-    if len(lines) <= 2 and _OMISSION.match(wording):
+    names_data = "=" in comment.code and _REST_OF_DATA.fullmatch(wording)
+    if len(lines) <= 2 and not names_data and _OMISSION.match(wording):
         return OMISSION
-    if len(lines) <= 2 and _NARRATION.match(wording):
+    if len(lines) <= 2 and _NARRATION.match(wording.lstrip("<-← ")):
         return NARRATES
     if syntax in _SETTINGS:
         return ""

@@ -5,8 +5,8 @@ from __future__ import annotations
 from tenterhook.base.patterns import Pattern
 
 _TAGS = (
-    "a|b|big|blockquote|br|center|code|dd|details|div|dl|dt|em|font|h[1-6]|hr|i|img|kbd|li|ol|p"
-    "|picture|pre|small|source|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul|video"
+    "a|b|big|blockquote|br|center|dd|details|div|dl|dt|em|font|h[1-6]|hr|i|img|kbd|li|ol|p"
+    "|picture|pre|small|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul|video"
 )
 _TARGET = r"(?:\([^()\n]*+\)|\[[^\[\]\n]*+\])"
 _IMAGE = rf"!\[[^\[\]\n]*+\]{_TARGET}"
@@ -16,6 +16,8 @@ _DECORATION = Pattern(
     r"|<!--.*?(?:-->|\Z)"
     r"|<(?P<whole>script|style|svg)[\s>].*?(?:</(?P=whole)>|\Z)"
     rf"|</?(?:{_TAGS})(?:\s[^<>]*+|/)?>"
+    # Bare and unclosed, these two are placeholders in a command's usage.
+    r"|<source\s[^<>]*+>|<code(?:\s[^<>]*+)?>(?=[^\n]{0,300}?</code>|\n)|</code>"
     rf"|\[{_IMAGE}\]{_TARGET}|{_IMAGE}"
     r"|^\[[^\[\]\n]++\]:[ \t]*+\S*?(?:badge|shields\.io|\.svg|\.png)[^\n]*+"
     r"|&nbsp;"

@@ -38,7 +38,8 @@ def calls(prompt: str) -> Iterator[Call]:
     for found in _COMMAND.finditer(words):
         start, end = found.start(1) - 1, found.end()
         line, _, below = words[end : end + _NEARBY].partition("\n")
-        if start == opening or not prose.is_said_of_it(line.split()):
+        is_described = line.lstrip().startswith(("- ", "– ", "— ", "-> ", "→ ", ": ", "= "))
+        if start == opening or not (is_described or prose.is_said_of_it(line.split())):
             above = words[max(0, start - _NEARBY) : start].split("\n")[-2:-1]
             near = [word for it in (*above, below.partition("\n")[0]) for word in it.split()[:1]]
             yield Call(name=found[1], start=start, end=end, leads=start == opening, neighbours=near)

@@ -56,8 +56,8 @@ def find(line: str) -> Iterator[tuple[str, str]]:
     from tenterhook.shell import programs
 
     for program in programs.started_by(line):
-        if program.fed:
-            continue  # Its answers are scripted.
+        if program.fed or program.is_local:
+            continue  # Its answers are scripted, or it only shares a name.
         if command := programs.git_subcommand(program):
             yield from _git(program, command[0], command[1:])
         elif program.name == "tmux":
@@ -72,6 +72,8 @@ def find(line: str) -> Iterator[tuple[str, str]]:
 def _is_unattended(program: Program) -> bool:
     if program.name in ("watch", "top") and "timeout" in program.wrappers:
         return True
+    if program.name == "top" and any(it[:1] == "-" and "b" in it for it in program.arguments):
+        return True  # Batch mode, in a cluster such as -Hbn1.
     unattended = _PROGRAMS[program.name][1]
     return (program.name in ("visudo", "sudoedit") and _sets_editor(program)) or any(
         # An argument such as `+12` only moves the cursor.

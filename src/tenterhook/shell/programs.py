@@ -29,6 +29,7 @@ class Program(Record):
     """A program in command position."""
 
     name: str  # Without its folder.
+    is_local: bool  # Named by a relative path, so the project's own whatever it is called.
     arguments: list[str]
     variables: dict[str, str]  # Set for this program alone, or exported earlier in the line.
     wrappers: tuple[str, ...]
@@ -96,6 +97,7 @@ def _unwrap(command: words.Command, exported: dict[str, str]) -> Program | None:
         else:
             return Program(
                 name=name,
+                is_local="/" in word and word[0] not in ("/", "~", words.UNKNOWN),
                 arguments=command.words[at:],
                 variables=variables,
                 wrappers=tuple(dict.fromkeys(wrappers)),
