@@ -112,6 +112,18 @@ def test_uninstall_keeps_what_the_user_changed_meanwhile(program, settings):
     assert load(settings) == {**SETTINGS, "hooks": hooks, "permissions": {"allow": ["Bash(ls)"]}}
 
 
+def test_recommended_settings_do_not_rest_on_the_installing_shell(program, settings):
+    wanted = {"CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"}
+    ok(program, "install", "--recommended", env=wanted)
+    assert load(settings)["env"] == wanted
+
+
+def test_the_local_scope_says_which_files_git_would_see(program):
+    note = ".git/info/exclude"
+    assert note not in ok(program, "install", "--scope", "project", "--dry-run")
+    assert note in ok(program, "install", "--scope", "local")
+
+
 def test_uninstall_needs_no_record(program, settings):
     ok(program, "install")
     (program.state / "install/receipt.json").write_text("[damaged")

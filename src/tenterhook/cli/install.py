@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.host == "opencode":
         opencode.plan_install(plan, receipt, arguments.scope, config.root)
     else:
-        needed = {it.variable: it.value for it in requirements.unmet(config)}
+        needed = {it.variable: it.value for it in requirements.unmet(config, in_any_shell=True)}
         scope = claude_code.Scope(arguments.scope, config.root)
         claude_code.plan_install(plan, receipt, scope, needed if arguments.recommended else None)
     steps.carry_out(plan, receipt, arguments.dry_run)

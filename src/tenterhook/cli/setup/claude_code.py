@@ -81,6 +81,11 @@ def plan_install(
         plan.notes.append(f"{file.path} has another MCP server named {SERVER}, which was left.")
     plan.write(file.path, file.render(), 0o644 if scope.name == "project" else 0o600)
     _plan_commands(plan, scope, {it.name: registration.command_file(it) for it in COMMANDS})
+    if scope.name == "local" and plan.changes:
+        plan.notes.append(
+            f"To keep them out of git, add .claude/{scope.settings.name} and our files in "
+            ".claude/commands to .git/info/exclude."
+        )
 
 
 def plan_removal(plan: Plan, receipt: Receipt, scope: Scope) -> None:

@@ -27,10 +27,13 @@ class Requirement(Record):
     value: str
 
 
-def unmet(config: Config) -> list[Requirement]:
-    """Return what the hooks that are on in a project still need from the host's settings."""
+def unmet(config: Config, *, in_any_shell: bool = False) -> list[Requirement]:
+    """Return what the hooks that are on in a project still need from the host's settings.
+
+    For a host that is started `in_any_shell`, this one's variables do not count.
+    """
     found = []
-    todo_tools = settings.is_on(_setting(_TODO_TOOLS, config.root))
+    todo_tools = settings.is_on(_setting(_TODO_TOOLS, config.root, in_any_shell))
     if not todo_tools and "todo-continuation-enforcer" not in config.disabled:
         found.append(
             Requirement(
@@ -40,7 +43,7 @@ def unmet(config: Config) -> list[Requirement]:
                 value="1",
             )
         )
-    written = _setting(_BLOCK_CAP, config.root)
+    written = _setting(_BLOCK_CAP, config.root, in_any_shell)
     cap = int(written) if written.isdecimal() else _DEFAULT_BLOCK_CAP
     needs = {
         name: getattr(config.options(hook), option)
@@ -60,8 +63,8 @@ def unmet(config: Config) -> list[Requirement]:
     ]
 
 
-def _setting(variable: str, project: str) -> str:
-    value = system.getenv(variable)
+def _setting(variable: str, project: str, in_any_shell: bool) -> str:
+    value = "" if in_any_shell else system.getenv(variable)
     for _, layer in settings.layers(project):
         value = str(jsonio.get_object(layer, "env").get(variable, value))
     return value.strip()
