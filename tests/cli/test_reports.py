@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tenterhook.core import history
+from tenterhook.core.actions import Action
 from tenterhook.core.log import ROTATE_ABOVE
 
 PROOF = "theorem t : 1 = 1 := rfl\n"
@@ -19,7 +21,7 @@ def test_explain_says_who_sees_what_and_why_others_were_skipped(program):
         program.run("explain", "Read", "a.md", "--json", env={"TENTERHOOK_DISABLED": "think-mode"})
     )
     assert [it["seen_by"] for it in found["mdsel-reminder"]["actions"]] == ["model", "user"]
-    assert found["mdsel-reminder"]["milliseconds"] > 0
+    assert found["mdsel-reminder"]["time_ms"] > 0
     assert found["think-mode"]["reason"] == "turned off by TENTERHOOK_DISABLED"
     assert found["ralph-loop"]["reason"] == "not for this event"
     assert found["claude-code-hooks"]["reason"] == "left to Claude Code"
@@ -39,6 +41,7 @@ def test_explain_says_who_sees_what_and_why_others_were_skipped(program):
         (["prompt", "[plan] add a cache"], "keyword-detector"),
         (["prompt", "/ralph-loop fix it"], "ralph-loop"),
         (["SessionStart"], "context-loader"),
+        (["SessionStart"], "non-interactive-env"),
     ],
 )
 def test_explain_changes_nothing(program, arguments, fired):
@@ -88,13 +91,21 @@ def worked(program):
 
 def test_log(worked):
     assert "secret" not in (worked.state / "log.jsonl").read_text()
-    assert [it["name"] for it in worked.run("log", "--json").json["entries"]] == [
-        "mdsel-reminder",
-        "lean-validator",
-    ]
+    entries = worked.run("log", "--json").json["entries"]
+    assert [it["hook"] for it in entries] == ["mdsel-reminder", "lean-validator"]
+    assert " ".join(entries[0]) == "time host session event tool hook time_ms actions tokens fault"
     assert "blocked" in worked.run("log", "-n", "1", "--since", "1h").stdout
     assert "keyword-detector" in worked.run("log", "--all", "--hook", "keyword-detector").stdout
     assert "Nothing to show" in worked.run("log", "--session", "other").stdout
+
+
+def test_the_names_of_actions_stay_as_released():
+    released = (
+        "Compact Deny KeepGoing Notify Patch RaiseEffort ReplaceOutput ReplacePrompt Resume"
+        " SetVariables TellModel TellUser"
+    )
+    assert issubclass(history.Patch, Action)
+    assert {it.__name__ for it in Action.__subclasses__()} >= set(released.split())
 
 
 def test_stats(worked):

@@ -74,7 +74,7 @@ def test_the_log(program, sample_state):
     calls = [hook for line in lines for hook in json.loads(line)["hooks"]]
     (fault,) = [hook["fault"] for hook in calls if "fault" in hook]
     shown = program.run("log", "--json").json["entries"]
-    assert ("lean-validator", fault) in [(it["name"], it["fault"]) for it in shown]
+    assert ("lean-validator", fault) in [(it["hook"], it["fault"]) for it in shown]
     assert any("Deny" in it["actions"] for it in shown)
 
 

@@ -119,6 +119,7 @@ def _short_form(arguments: argparse.Namespace) -> list[JsonObject]:
 
 def _explain(fields: JsonObject) -> JsonObject:
     name = payload.event_name(fields, ())
+    os.environ.setdefault("CLAUDE_ENV_FILE", os.devnull)  # The host names one at every start.
     happened = payload.to_events(name, fields)
     if not happened:
         raise CommandError(f'no hook has a use for this event ("{text.one_line(name, 60)}").')
@@ -145,7 +146,7 @@ def _hook_report(
         "name": hook.name,
         "status": status,
         "reason": "; ".join(failures) if runs else _why_skipped(hook, happened, context),
-        "milliseconds": sum(run.microseconds for run in runs) / 1000,
+        "time_ms": sum(run.microseconds for run in runs) / 1000,
         "actions": deeds,
     }
 
@@ -191,7 +192,7 @@ def _as_text(report: JsonObject) -> str:
         style = {"fired": "green", "failed": "red", "silent": "dim"}[hook["status"]]
         status = output.paint(f"{hook['status']:<7}", style)
         lines.append(
-            f"  {status} {hook['name']}  {hook['milliseconds']:.2f} ms  {hook['reason']}".rstrip()
+            f"  {status} {hook['name']}  {hook['time_ms']:.2f} ms  {hook['reason']}".rstrip()
         )
         for deed in hook["actions"]:
             audience = {"nobody": "not sent"}.get(deed["seen_by"], f"the {deed['seen_by']} sees")

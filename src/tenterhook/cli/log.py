@@ -29,6 +29,7 @@ _DEEDS = {
     "SetVariables": "set variables",
     "Notify": "notified you",
     "Compact": "compacted",
+    "Patch": "mended the history",
     "RaiseEffort": "raised the effort",
 }
 
@@ -72,7 +73,11 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _as_json(call: log_file.Call, hook: log_file.HookCall) -> dict[str, object]:
-    return {key: it for key, it in vars(call).items() if key != "hooks"} | asdict(hook)
+    own = {key: it for key, it in asdict(hook).items() if key != "name"}
+    return {key: it for key, it in vars(call).items() if key != "hooks"} | {
+        "hook": hook.name,
+        **own,
+    }
 
 
 def _row(call: log_file.Call, hook: log_file.HookCall) -> list[str]:
@@ -84,7 +89,7 @@ def _row(call: log_file.Call, hook: log_file.HookCall) -> list[str]:
         call.session[:8],
         f"{call.event} {call.tool}".strip(),
         hook.name,
-        f"{hook.microseconds / 1000:.2f}",
+        f"{hook.time_ms:.2f}",
         str(hook.tokens or ""),
         did or output.paint("-", "dim"),
     ]

@@ -20,7 +20,7 @@ class HookCall:
     """One hook's part in a logged call."""
 
     name: str
-    microseconds: int
+    time_ms: float
     actions: list[str]
     tokens: int
     fault: str
@@ -57,7 +57,7 @@ def _call(record: jsonio.JsonObject) -> Call:
     hooks = [
         HookCall(
             name=str(hook["name"]),
-            microseconds=jsonio.get_integer(hook, "microseconds"),
+            time_ms=jsonio.get_integer(hook, "microseconds") / 1000,
             actions=[str(action) for action in hook.get("actions", [])],
             tokens=-(-jsonio.get_integer(hook, "characters") // CHARACTERS_PER_TOKEN),
             fault=jsonio.get_text(hook, "fault"),

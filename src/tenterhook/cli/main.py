@@ -59,6 +59,8 @@ class Parser(argparse.ArgumentParser):
         elif "invalid choice: '" in message:
             wrong = message.split("'")[1]
             hint = text.suggestion(wrong, known_words(self))
+            if "COMMAND: " in message:
+                message = f'no command is named "{wrong}"'
             if "HOOK: " in message:
                 message = f'no hook is named "{wrong}"'
                 self.exit(2, f"{self.prog}: {message}.{hint} See `tenterhook list`.\n")

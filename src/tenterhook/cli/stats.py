@@ -60,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _sum_up(runs: list[log_file.HookCall]) -> Totals:
-    times = sorted(run.microseconds / 1000 for run in runs)
+    times = sorted(run.time_ms for run in runs)
     return Totals(
         name=runs[0].name,
         calls=len(runs),

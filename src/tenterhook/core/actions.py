@@ -20,7 +20,7 @@ _POLL_SECONDS = 0.25
 
 
 class Action(Record):
-    """The base of all actions."""
+    """The base of all actions. Their class names stand in the log and in reports, so stay fixed."""
 
 
 if TYPE_CHECKING:
