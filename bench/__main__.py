@@ -92,6 +92,7 @@ class Bench:
         project, rounds = self._project("large"), max(5, self.rounds // 10)
         jobs = [*cases.large(project, BINARY), *cases.whole_file_changes(project, BINARY)]
         rows = self._time(project, [cases.yardstick(), *jobs], rounds)
+        rows |= self._time(project, [cases.yardstick(), cases.dense_event(project, BINARY)], 5)
         rows |= self._time(
             project, [cases.yardstick(), *cases.many_false_lemmas(project, BINARY)], rounds
         )

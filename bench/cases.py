@@ -24,10 +24,11 @@ _PEERS = Path(__file__).parent / "others"
 
 def yardstick() -> Job:
     """Return an empty start of the system's Python, with no shim in front."""
-    return Job(YARDSTICK, [_find("python3"), "-I", "-S", "-c", "pass"])
+    return Job(YARDSTICK, [find_program("python3"), "-I", "-S", "-c", "pass"])
 
 
-def _find(program: str) -> str:
+def find_program(program: str) -> str:
+    """Return the path of a program, the system's own if it has one."""
     found = shutil.which(program, path="/usr/bin:/bin") or shutil.which(program)
     if not found:
         raise SystemExit(f"bench: install {program} first")
@@ -36,12 +37,12 @@ def _find(program: str) -> str:
 
 def references(project: Project) -> list[Job]:
     """Return what the binary is compared with."""
-    _find("jq")
+    find_program("jq")
     payload = project.read("docs/guide.md")["PreToolUse"]
     commands = {
         PACKAGE: [str(Path(sys.executable).with_name("tenterhook"))],
-        NODE: [_find("node"), str(_PEERS / "reminder.js")],
-        BASH: [_find("bash"), str(_PEERS / "reminder.sh")],
+        NODE: [find_program("node"), str(_PEERS / "reminder.js")],
+        BASH: [find_program("bash"), str(_PEERS / "reminder.sh")],
     }
     same_job = [Job(name, argv, payload, "mdsel_index") for name, argv in commands.items()]
     return [Job("/bin/true", ["/bin/true"]), yardstick(), *same_job]
@@ -182,13 +183,26 @@ def whole_file_changes(project: Project, binary: Path) -> list[Job]:
     source, old, new = lean_source(8600), "Nat.add_comm a b", "Nat.add_comm _ _"
     path = project.write("Proofs/Whole.lean", source)
     written = project.call("Write", {"file_path": path, "content": source}, {"type": "create"})
-    replaced = project.edit("Proofs/Whole.lean", old, new)["PreToolUse"]
-    replaced["tool_input"]["replace_all"] = True
+    replaced = project.edit("Proofs/Whole.lean", old, new)
+    replaced["PreToolUse"]["tool_input"]["replace_all"] = True  # Both events share the input.
     payloads = {
         "After writing a new 1.5 MB Lean file": written["PostToolUse"] | {"session_id": "new"},
-        "Before an edit of all 8,600 proofs, 1.5 MB": replaced | {"session_id": "all"},
+        "Before an edit of all 8,600 proofs, 1.5 MB": replaced["PreToolUse"]
+        | {"session_id": "all"},
+        "After an edit of all 8,600 proofs, 1.5 MB": replaced["PostToolUse"]
+        | {"session_id": "all"},
     }
     return [Job(name, [str(binary)], it, most_ms=150) for name, it in payloads.items()]
+
+
+def dense_event(project: Project, binary: Path) -> Job:
+    """Return the event that is slowest to parse: nearly 64 MiB of nested lists."""
+    nest: list[Any] = []
+    for _ in range(99):
+        nest = [nest]
+    payload = project.event("Stop", extra=[nest] * 330_000)
+    name = "An event of 33 million lists, given up"
+    return Job(name, [str(binary)], payload, '"tenterhook: no hook ran', most_ms=2500)
 
 
 def many_false_lemmas(project: Project, binary: Path) -> list[Job]:

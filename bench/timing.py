@@ -68,7 +68,8 @@ def measure(jobs: list[Job], rounds: int, folder: Path, env: dict[str, str]) -> 
             printed = subprocess.check_output(command, cwd=folder, env=env | job.env)
             nanoseconds, kibibytes, status = map(int, printed.split())
             answer = output.read_text()
-            if status or job.expect not in answer or '"tenterhook: ' in answer:
+            is_fault = '"tenterhook: ' in answer.replace(job.expect, "")
+            if status or job.expect not in answer or is_fault:
                 raise SystemExit(
                     f"bench: {job.name} gave a wrong answer ({status}): {answer[:500]}"
                 )
