@@ -289,3 +289,50 @@ def test_the_first_format_still_opens(program, mk):
     mk("refute", "other", "--why", "no")
     assert mk("search", "parity", "--json").json["totals"] == {"findings": 2}
     assert "KB: 4 findings" in program.send("SessionStart").model
+
+
+def git(program, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    command = ["git", *identity, *arguments]
+    subprocess.run(command, cwd=program.project, env=program.environment(), check=True)
+
+
+@pytest.mark.parametrize("folder", ["lean", ".claude/worktrees/x", "../beside"])
+def test_a_subfolder_and_a_worktree_share_the_repositorys_databases(program, folder):
+    git(program, "init", "-q")
+    git(program, "commit", "-q", "--allow-empty", "-m", "Start")
+    place = program.write(f"{folder}/lean-toolchain").parent.resolve()
+    if folder != "lean":
+        shutil.rmtree(place)
+        git(program, "worktree", "add", "-q", "--detach", place)
+    shell = {"env": {"CLAUDE_PROJECT_DIR": None}, "cwd": place}
+    assert program.run("mk", "refute", "bad", "--why", "No.", **shell).code == 0
+    program.env["CLAUDE_PROJECT_DIR"] = place
+    assert program.run("mk", "note", "Kept", cwd=place).code == 0
+    assert 'KB: 2 findings; newest: "Kept"' in program.send("SessionStart", cwd=place).model
+    path = program.write(place / "A.lean", "theorem t : p := bad")
+    written = {"file_path": path, "content": path.read_text()}
+    assert "false lemma `bad`" in program.after("Write", written, cwd=place).model
+    assert not list(place.rglob("*.db"))
+
+
+def test_a_repository_of_dotfiles_lends_no_database(program):
+    (program.home / ".git").mkdir()
+    forge.tracking(program.home, JOBS)
+    program.env["CLAUDE_PROJECT_DIR"] = place = program.write(program.home / "work/a.txt").parent
+    assert program.send("SessionStart", cwd=place).silent
+
+
+@pytest.mark.parametrize("spelling", ["erdos364", "erdos_364", "Erdos 364", "erdos-364"])
+@pytest.mark.parametrize("command", ["find", "search"])
+def test_a_problem_is_found_however_it_is_spelt(program, command, spelling):
+    program.run("mk", "note", "No triple", "--problem", "erdos364")
+    printed = program.run("mk", command, spelling).stdout
+    assert "No triple" in printed
+    assert "every word" not in printed
+
+
+def test_a_search_says_when_it_settles_for_some_of_the_words(program):
+    program.run("mk", "note", "No triple")
+    assert "These have some" in program.run("mk", "search", "triple", "quad").stdout
+    assert "No finding matches" in program.run("mk", "search", "_").stdout

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from tenterhook.base import files, jsonio, paths, system, text
+from tenterhook.base import checkouts, files, jsonio, paths, system, text
 from tenterhook.base.record import Record
-from tenterhook.core import project
 from tenterhook.core.fields import Boolean, Field, TextList
 
 TYPE_CHECKING = False
@@ -147,7 +146,7 @@ class ConfigFile:
         listed = [system.expand_home(path) for path in self.settings.get("trusted_projects", [])]
         trusted = [paths.resolve(path) for path in listed if path.startswith("/")]
         return bool(trusted) and (
-            paths.resolve(root) in trusted or project.main_checkout(root) in trusted
+            paths.resolve(root) in trusted or checkouts.main_checkout(root) in trusted
         )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tenterhook.base import files, paths
+from tenterhook.base import checkouts, files, paths
 
 CONFIG_NAME = ".tenterhook.json"
 
@@ -20,7 +20,7 @@ def find_root(cwd: str, started_in: str = "") -> str:
     for folder in paths.ancestors(cwd):
         if folder == started_in:
             break
-        if main_checkout(folder) == paths.resolve(started_in):
+        if checkouts.main_checkout(folder) == paths.resolve(started_in):
             return folder
     return started_in
 
@@ -31,16 +31,3 @@ def config_root(root: str) -> str:
     if found == root or any(files.status(f"{it}/.git") for it in paths.ancestors(found)):
         return found
     return root
-
-
-def main_checkout(folder: str) -> str:
-    """Return the checkout that a git worktree belongs to, or an empty string for other folders."""
-    try:
-        named = files.read_text(f"{folder}/.git", 4096).removeprefix("gitdir:").strip()
-        record = paths.resolve(paths.join(folder, named))
-        # Anyone can write a .git file, so the checkout's own record must point back here.
-        back = paths.join(record, files.read_text(f"{record}/gitdir", 4096).strip())
-    except OSError:
-        return ""
-    checkout, found, _ = record.rpartition("/.git/worktrees/")
-    return checkout if found and paths.resolve(back) == paths.resolve(f"{folder}/.git") else ""

@@ -36,6 +36,8 @@ _SEARCHED = (
     *("title", "description", "problem_id", "theorem_name", "theorem_statement"),
     *("proof_technique", "tags", "why_failed"),
 )
+# One problem goes by erdos364, erdos_364 and "Erdos 364", so separators in these do not count.
+_NAMES = ("id", "name", "problem_id", "problem_name", "frontier_id", "filename", "title")
 _MOST_WORDS = 64
 # BM25 weights for the columns above: a word in a title or a name counts for more.
 _RANK = "bm25(findings_fts, 4, 1, 0, 4, 1, 2, 2, 1)"
@@ -43,11 +45,17 @@ _RANK = "bm25(findings_fts, 4, 1, 0, 4, 1, 2, 2, 1)"
 
 def _contains(columns: Sequence[str]) -> str:
     """Return the condition that one of the columns holds the first parameter, in any case."""
-    return "(" + " OR ".join(f"instr(lower({name}), lower(?1))" for name in columns) + ")"
+    tests = [f"instr(lower({name}), lower(?1))" for name in columns]
+    tests += [f"instr({_bare(it)}, nullif({_bare('?1')}, ''))" for it in columns if it in _NAMES]
+    return f"ifnull({' OR '.join(tests)}, 0)"
 
 
-def search(knowledge: Database, query: str, domain: str) -> list[Row]:
-    """Return the findings with every word, else with the text itself, else with any word."""
+def _bare(value: str) -> str:
+    return f"replace(replace(replace(lower({value}), '_', ''), '-', ''), ' ', '')"
+
+
+def search(knowledge: Database, query: str, domain: str, *, loose: bool = True) -> list[Row]:
+    """Return the findings with every word, else with the text, else if `loose` with any word."""
     if not query.strip():
         return []
     words = query.split()[:_MOST_WORDS]
@@ -69,7 +77,7 @@ def search(knowledge: Database, query: str, domain: str) -> list[Row]:
     return (
         ranked(" ")
         or knowledge.records(FINDING, "findings", literal, (query.strip(), domain))
-        or ranked(" OR ")
+        or (ranked(" OR ") if loose else [])
     )
 
 

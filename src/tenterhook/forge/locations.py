@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posix
 
-from tenterhook.base import files, paths, system
+from tenterhook.base import checkouts, files, paths, system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,16 +34,17 @@ _DEPENDENCY_FOLDERS = ("/.lake/", "/lake-packages/")
 class Location:
     """Where one file is or would be."""
 
-    __slots__ = ("path", "_confined_to", "_withheld")
+    __slots__ = ("path", "_folder", "_confined_to", "_withheld")
 
     def __init__(self, path: str, project: str, trusted: bool) -> None:
         self.path = paths.normalize(paths.join(project, system.expand_home(path)))
         self._confined_to = project if not trusted and paths.is_inside(self.path, project) else ""
+        self._folder = project
         self._withheld = False
 
     def obey(self, may_read: Callable[[str, str], bool], project: str) -> None:
         """Withhold a project's file if the host's rules keep the agent from reading it."""
-        is_projects = paths.is_inside(self.path, project) and self.exists()
+        is_projects = paths.is_inside(self.path, self._folder) and self.exists()
         self._withheld = is_projects and not may_read(self.path, project)
 
     def exists(self) -> bool:
@@ -69,7 +70,35 @@ class Location:
 
 def tracking(project: str, settings: Settings, trusted: bool) -> Location:
     """Return the place of tracking.db."""
-    return Location(settings.tracking_db or TRACKING, project, trusted)
+    return _nearest(
+        settings.tracking_db or TRACKING, settings.knowledge_db or KNOWLEDGE, project, trusted
+    )
+
+
+def _nearest(path: str, partner: str, project: str, trusted: bool) -> Location:
+    """Return the repository's nearest such file or, with none, its place beside the other one."""
+    if (own := Location(path, project, trusted)).exists():
+        return own
+    passing, lasting = _repository_folders(project)
+    for wanted, folders in ((path, passing + lasting), (partner, lasting)):
+        for folder in folders:
+            if Location(wanted, folder, trusted).exists():
+                return Location(path, folder, trusted)
+    return Location(path, lasting[0], trusted)
+
+
+def _repository_folders(project: str) -> tuple[list[str], list[str]]:
+    """Return the folders up to the top of a worktree, which may be removed, and of the checkout."""
+    folders = []
+    for folder in paths.ancestors(project):
+        if folder == system.home() != project:
+            break  # A repository of dotfiles is no project's own.
+        folders.append(folder)
+        if main := checkouts.main_checkout(folder):
+            return folders, [main + it[len(folder) :] for it in folders]
+        if checkouts.is_checkout(folder):
+            return [], folders
+    return [], [project]
 
 
 class Databases:
@@ -82,7 +111,9 @@ class Databases:
         has_schema = plugin and files.is_file(schema)
         default = f"{plugin}/data/knowledge.db" if has_schema else KNOWLEDGE
         self.tracking = tracking(project, settings, trusted)
-        self.knowledge = Location(settings.knowledge_db or default, project, trusted)
+        self.knowledge = _nearest(
+            settings.knowledge_db or default, settings.tracking_db or TRACKING, project, trusted
+        )
         self.schema = Location(schema, project, trusted) if has_schema else None
 
 
@@ -105,16 +136,8 @@ def find_project(cwd: str, config_name: str) -> str:
         if any(name in folder for name in _DEPENDENCY_FOLDERS):
             continue
         marks = (TRACKING, KNOWLEDGE, config_name)
-        if any(files.status(f"{folder}/{mark}") for mark in marks) or _is_checkout(folder):
+        if any(files.status(f"{folder}/{mark}") for mark in marks) or checkouts.is_checkout(folder):
             return folder
         if _is_lean_package(folder):
             package = folder
     return package or cwd
-
-
-def _is_checkout(folder: str) -> bool:
-    """Tell whether a folder is a repository or a worktree; a submodule belongs to its parent."""
-    try:
-        return "/modules/" not in files.read_text(f"{folder}/.git", 4096)
-    except OSError:
-        return files.is_folder(f"{folder}/.git")

@@ -23,12 +23,16 @@ def search(arguments: Namespace, databases: Databases) -> int:
     """Print the findings that best match a query."""
     shelf, query = Shelf(databases), " ".join(arguments.query)
     domain = _known_domain(shelf, arguments.domain)
-    found = shelf.ask(shelf.knowledge, lambda it: findings.search(it, query, domain)) or []
+    found = shelf.ask(shelf.knowledge, lambda it: findings.search(it, query, domain, loose=False))
+    if not found and not shelf.unreadable:
+        found = shelf.ask(shelf.knowledge, lambda it: findings.search(it, query, domain))
+        if found and not arguments.json:
+            print("No finding has every word. These have some:\n")
     nothing = f'No finding matches "{display.line(query, 200)}".'
     if not found and not shelf.ask(shelf.knowledge, lambda it: it.count("findings")):
         fill = "`mk init` imports tracking.db" if shelf.tracking.exists() else "`mk note` adds one"
         nothing += f" There are none yet; {fill}."
-    return _report(arguments, shelf, {"findings": found}, nothing)
+    return _report(arguments, shelf, {"findings": found or []}, nothing)
 
 
 def find(arguments: Namespace, databases: Databases) -> int:
