@@ -60,6 +60,23 @@ class TestAttempts:
         assert agent.shell(PROVED).silent
         assert ONCE in agent.edit("omega", "sorry").denied
 
+    def test_so_does_one_that_a_command_types_beside_a_use_of_git(self, agent):
+        agent.given(OPEN).read()
+        agent.shell(PROVED, "git checkout A.lean && sed -i s/sorry/omega/ A.lean")
+        assert ONCE in agent.edit("omega", "sorry").denied
+
+    def test_so_does_a_copy_of_an_attempt(self, agent, program):
+        Agent(program, "Scratch.lean").write(PROVED)
+        agent.given(OPEN).shell(PROVED, "cp Scratch.lean A.lean")
+        assert ONCE in agent.edit("omega", "sorry").denied
+
+    def test_a_look_at_another_branch_takes_no_way_back(self, agent):
+        agent.given(OPEN).read()
+        agent.shell(PROVED, "git checkout other")
+        assert "only switched" in agent.shell(OPEN, "git checkout main").model
+        agent.edit("sorry", "ring")
+        assert ONCE in agent.edit("ring", "sorry").denied
+
     def test_so_does_one_in_a_file_that_a_command_created(self, program):
         agent = Agent(program, "New.lean")
         assert agent.shell(PROVED, "cat > New.lean <<EOF").silent
@@ -136,9 +153,18 @@ class TestProtectedProofs:
         assert agent.given(PROVED).read().silent
         assert stays_refused(lambda: agent.edit("omega", "sorry"))
 
-    def test_a_proof_that_git_brought_in(self, agent):
+    @pytest.mark.parametrize(
+        "command", ["git pull", "git am p", "git diff a b | git apply", "git show b:A.lean >A.lean"]
+    )
+    def test_a_proof_that_git_brought_in(self, agent, command):
         agent.given(OPEN).read()
-        agent.shell(PROVED, "git pull")
+        agent.shell(PROVED, command)
+        assert stays_refused(lambda: agent.edit("omega", "sorry"))
+
+    @pytest.mark.parametrize("start", [OPEN, ""], ids=["open", "absent"])
+    def test_a_proof_that_was_copied_from_another_file(self, agent, program, start):
+        program.write("out/Result.lean", PROVED)
+        agent.given(start).shell(PROVED, "cp out/Result.lean A.lean")
         assert stays_refused(lambda: agent.edit("omega", "sorry"))
 
     def test_a_proof_lost_through_the_shell_and_restored(self, agent):
@@ -241,9 +267,14 @@ class TestShell:
     @pytest.mark.parametrize(("moved", "lost"), [(PROVED, False), (OPEN, True)])
     @pytest.mark.parametrize(
         ("command", "name"),
-        [("mv A.lean B.lean", "B.lean"), ("mkdir Sub && git mv A.lean Sub/ && ls", "Sub/A.lean")],
+        [
+            ("mv A.lean B.lean", "B.lean"),
+            ("mkdir Sub && git mv A.lean Sub/ && ls", "Sub/A.lean"),
+            ("mv -v *.lean Sub", "Sub/A.lean"),
+        ],
     )
     def test_a_file_moved_to_a_new_name(self, agent, program, moved, lost, command, name):
+        agent.read()
         program.before("Bash", {"command": command})
         agent.path.unlink()
         other = Agent(program, name).given(moved)
@@ -253,9 +284,30 @@ class TestShell:
     @pytest.mark.parametrize("protected", ["", theorem("other", "rfl", ": 1 = 1")])
     def test_an_attempt_that_a_command_takes_back_need_not_be_restored(self, agent, protected):
         agent.given(OPEN + protected).edit("sorry", "bogus")
-        told = agent.shell(OPEN, "git checkout A.lean").model
+        told = agent.shell(OPEN, "./undo").model
         assert "`swap` was complete" in told
         assert ("your own attempt" in told) != ("Restore what was lost" in told) == bool(protected)
+
+    @pytest.mark.parametrize(("target", "folder"), [("Bar", "Bar"), ("Old", "Old/Foo")])
+    def test_a_folder_that_is_moved(self, program, target, folder):
+        Agent(program, "Foo/A.lean").given(PROVED).read()
+        program.write("Old/notes.txt")
+        command = {"command": f"git mv Foo {target}"}
+        program.before("Bash", command)
+        (program.project / "Foo").rename(program.project / folder)
+        assert program.after("Bash", command).silent
+
+    def test_a_theorem_that_is_first_copied_to_another_file(self, agent, program):
+        other = Agent(program, "B.lean")
+        other.write(PROVED)
+        assert agent.write("import B\n").silent
+        assert stays_refused(lambda: other.edit("omega", "sorry"))
+
+    def test_a_doubt_alone_is_not_called_a_loss(self, agent):
+        agent.read()
+        told = agent.shell(theorem(statement=": p")).model
+        assert "statement-changed" in told
+        assert "Restore what was lost" not in told
 
     def test_harmless_changes_and_unseen_files_pass(self, agent, program):
         assert agent.shell(OPEN).silent

@@ -1,6 +1,7 @@
 import os
 import pty
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -40,6 +41,36 @@ def test_lists_holes_and_false_lemmas_by_declaration(program):
         "Checked 2 files: 2 holes, 2 false-lemma references.",
     ]
     assert "B.lean:3:10" in check(program, cwd=program.project / "Sub").stdout
+
+
+def test_a_branch_has_not_lost_what_its_base_gained_later(program):
+    git = partial(subprocess.run, cwd=program.project, env=program.environment(), check=True)
+    commit(program, A=PROVED)
+    commit(program, B=OTHER)
+    git(["git", "tag", "ahead"])
+    git(["git", "checkout", "-q", "HEAD~"])
+    assert [check(program, "--base", base).code for base in ("ahead", "ahead...")] == [1, 0]
+    program.write("A.lean", OPEN)
+    assert "1 proof lost" in check(program, "--base", "ahead...").stdout
+    assert 'no revision "none..."' in check(program, "--base", "none...").stderr
+
+
+@pytest.mark.parametrize(("staged", "working"), [(OPEN, PROVED), (PROVED, OPEN)])
+def test_the_index_is_checked_in_place_of_the_working_tree(program, staged, working):
+    commit(program, A=PROVED)
+    program.write("A.lean", staged)
+    subprocess.run(["git", "add", "."], cwd=program.project, env=program.environment(), check=True)
+    program.write("A.lean", working)
+    assert check(program, "--base", "HEAD", "--staged").code == (staged == OPEN)
+    assert "needs --base" in check(program, "--staged").stderr
+
+
+@pytest.mark.parametrize(("statement", "lost"), [("double 0 = 0", 0), ("double 1 = 2", 1)])
+def test_a_definition_can_be_renamed_with_its_lemmas(program, statement, lost):
+    commit(program, A="def dbl (n : Nat) := 2 * n\ntheorem dbl_zero : dbl 0 = 0 := rfl\n")
+    renamed = f"def double (n : Nat) := 2 * n\ntheorem double_zero : {statement} := rfl\n"
+    program.write("A.lean", renamed)
+    assert check(program, "--base", "HEAD").code == lost
 
 
 def test_json(program):

@@ -25,9 +25,10 @@ if TYPE_CHECKING:
     from tenterhook.core.config import Config
 
 EXAMPLES = """\
-  tenterhook lean check                      list the holes under this folder
-  tenterhook lean check Foo/Bar.lean --json  one file, for a program
-  tenterhook lean check --base origin/main   exit 1 if a proof was lost since then"""
+  tenterhook lean check                       list the holes under this folder
+  tenterhook lean check Foo/Bar.lean --json   one file, for a program
+  tenterhook lean check --base origin/main... exit 1 if this branch has lost a proof
+  tenterhook lean check --base HEAD --staged  the same for the next commit"""
 
 _STYLES = {audit.HOLE: "yellow", audit.WARNING: "yellow"}
 _REDRAW_SECONDS = 0.1
@@ -46,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     check.add_argument("paths", nargs="*", metavar="PATH", help="files and folders (default: .)")
     check.add_argument("--base", metavar="REF", help="report what was lost since this revision")
+    check.add_argument("--staged", action="store_true", help="with --base: check git's index")
     output.add_json_flag(check)
 
 
@@ -55,10 +57,12 @@ def run(arguments: argparse.Namespace) -> int:
     config = places.current_config()
     workspace.warn_of_problems(config)
     errors: list[str] = []
+    if arguments.staged and arguments.base is None:
+        raise CommandError("--staged needs --base, as in `--base HEAD --staged`.")
     if arguments.base is None:
         scanned, entries = _survey(roots, config, errors)
     else:
-        scanned, entries = _compare(roots, arguments.base, config, errors)
+        scanned, entries = _compare(roots, arguments.base, arguments.staged, config, errors)
     for error in errors:
         print(f"tenterhook: not checked: {output.printable(error)}", file=sys.stderr)
     if not scanned:
@@ -91,7 +95,7 @@ def _survey(roots: list[str], config: Config, errors: list[str]) -> tuple[int, l
 
 
 def _compare(
-    roots: list[str], base: str, config: Config, errors: list[str]
+    roots: list[str], base: str, staged: bool, config: Config, errors: list[str]
 ) -> tuple[int, list[audit.Entry]]:
     """The whole checkout is compared, as a theorem may have moved to a file that was not named."""
     repository = trees.Repository(roots[0])
@@ -106,10 +110,11 @@ def _compare(
         named = any(paths.is_inside(path, root) for root in roots)
         return named and not grants.path_matches(exempt, path, config.root)
 
-    present = {*repository.files_now(), *filter(files.status, earlier)}
+    index = repository.texts_staged() if staged else {}
+    present = set(index) if staged else {*repository.files_now(), *filter(files.status, earlier)}
     revisions = [Revision(path, earlier[path], "") for path in sorted(earlier.keys() - present)]
     unchanged = {}
-    for path, text in _read_each(sorted(present), errors):
+    for path, text in index.items() if staged else _read_each(sorted(present), errors):
         if text == earlier.get(path):
             unchanged[path] = text
         else:

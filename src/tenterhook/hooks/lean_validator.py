@@ -69,7 +69,7 @@ def on_tool_failed(event: ToolCall, options: Options, context: Context) -> Actio
 
 def _check_watched(event: ToolCall, options: Options, context: Context, ran: str) -> Actions:
     changed = watch.changed_files(context)
-    if changed or ".lean" in event.command:
+    if changed or ".lean" in event.command or "mv " in event.command:
         from tenterhook.hooks.shared.lean_guard import outside
 
         named = outside.files_named(event.command, context)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from tenterhook.base.record import Record
-from tenterhook.lean import findings, names, wording
+from tenterhook.lean import findings, wording
+from tenterhook.lean.copies import Copies
 from tenterhook.lean.references import find_references
 from tenterhook.lean.revision import Matching
 from tenterhook.lean.source import Source
@@ -75,7 +76,7 @@ def compare(
 ) -> list[Entry]:
     """Return what changed files have lost or put in doubt, where it touches a wanted path."""
     matching = Matching(revisions)
-    copies = _Copies(unchanged)
+    copies = Copies(unchanged)
     found = [(LOST, it) for it in findings.find_losses(matching) if not copies.make_good(it)]
     found += [(WARNING, it) for it in findings.find_doubts(matching)]
     return [
@@ -83,24 +84,3 @@ def compare(
         for kind, it in sorted(found, key=lambda pair: (pair[1].source.path, pair[1].offset))
         if wanted(it.source.path) or (it.old and wanted(it.old.source.path))
     ]
-
-
-class _Copies:
-    """Looks for a deleted theorem among the files that did not change."""
-
-    def __init__(self, texts: dict[str, str]) -> None:
-        self._texts = texts
-        self._sources: dict[str, Source] = {}
-
-    def make_good(self, loss: findings.Finding) -> bool:
-        if loss.rule != findings.DELETED or not (old := loss.old):
-            return False
-        short = names.last_part(old.name)
-        for path, text in self._texts.items():
-            if short not in text:
-                continue
-            if path not in self._sources:
-                self._sources[path] = Source(text, path)
-            if self._sources[path].proves(old):
-                return True
-        return False

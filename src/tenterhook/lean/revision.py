@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tenterhook.lean import stretches
 from tenterhook.lean.declaration import THEOREMS, Declaration
-from tenterhook.lean.names import last_part
+from tenterhook.lean.names import NAME, last_part
 from tenterhook.lean.source import DECLARATIONS, SCOPES, Source
 
 TYPE_CHECKING = False
@@ -130,6 +130,12 @@ class Matching:
         )
         self._match(lambda it: it.statement, lambda old: old.kind in THEOREMS)
         self._match(lambda it: it.name, lambda old: old.kind in THEOREMS)
+        if self.gone and self.added and (renames := self._renamed_values()):
+            self._match(lambda it: _statement_with(renames, it), lambda old: old.kind in THEOREMS)
+
+    def _renamed_values(self) -> dict[str, str]:
+        names = ((old.name, new.name) for old, new in self.pairs if old.kind in _VALUES)
+        return {last_part(old): last_part(new) for old, new in names if old != new}
 
     def _match_unique(self, key_of: Callable[[Declaration], str]) -> None:
         """Pair those of one file that alone have their key, in each version."""
@@ -160,6 +166,15 @@ class Matching:
             if eligible(old) and (candidates := waiting.get(key_of(old))):
                 pairs.append((old, candidates.pop()))
         self._pair(pairs)
+
+
+def _statement_with(renames: dict[str, str], declaration: Declaration) -> str:
+    """Return its statement as it reads once some definitions are renamed."""
+    code = declaration.code.removesuffix(declaration.body)
+    code = NAME.replace(
+        code, lambda name: ".".join(renames.get(it, it) for it in name[0].split("."))
+    )
+    return "".join(code.split())
 
 
 def _opening_in_namespace(declaration: Declaration) -> str:

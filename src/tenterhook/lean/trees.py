@@ -60,9 +60,16 @@ class Repository:
         names = {paths.join(self.root, _name(name)) for name in listed.split(b"\0")}
         return sorted(it for it in names if paths.suffix(it) == ".lean" and files.status(it))
 
+    def texts_staged(self) -> dict[str, str]:
+        """Return the text of each Lean file as the next commit would have it."""
+        return self.texts_at(self._ask("write-tree").decode().strip())
+
     def texts_at(self, revision: str) -> dict[str, str]:
-        """Return the text of each Lean file in a revision."""
+        """Return the text of each Lean file in a revision; for `REF...`, where HEAD left REF."""
         try:
+            if revision.endswith("..."):
+                fork = self._ask("merge-base", "--end-of-options", revision[:-3], "HEAD")
+                revision = fork.decode().strip()
             tree = self._ask("rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
         except GitError:
             raise GitError(

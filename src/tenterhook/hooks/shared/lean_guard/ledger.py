@@ -14,10 +14,15 @@ from tenterhook.lean.declaration import THEOREMS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from tenterhook.core.context import Context
     from tenterhook.lean.declaration import Declaration
     from tenterhook.lean.findings import Finding
     from tenterhook.lean.revision import Matching
+
+    # Tells, from a declaration as it was and as it is, whether the agent wrote the change.
+    Authorship = Callable[[Declaration | None, Declaration], bool]
 
 _MOST_ATTEMPTS = 5000
 _MOST_AT_ONCE = 1000  # More new proofs than this in one step are an import, not attempts.
@@ -74,6 +79,10 @@ class Ledger:
             if not new.finished and self._is_missing(new)
         ]
 
+    def is_attempt(self, declaration: Declaration) -> bool:
+        """Tell whether the agent wrote a declaration's present text."""
+        return self._starting_point(declaration) is not None
+
     def is_own(self, loss: Finding) -> bool:
         """Tell whether all that is lost is the agent's own attempt."""
         if loss.old is None or loss.rule == findings.MADE_AXIOM:
@@ -110,19 +119,19 @@ class Ledger:
             with self._context.state(Missing) as missing:
                 missing.marks = list(dict.fromkeys(missing.marks + marks))
 
-    def note_written(self, matching: Matching) -> None:
+    def note_written(self, matching: Matching, is_typed: Authorship) -> None:
         """Remember the agent's work on declarations that were open, absent or its own."""
         written: dict[str, dict[str, str]] = {}
         for old, new in matching.pairs[:_MOST_AT_ONCE]:
             start = self._starting_point(old)
             if start is None and not old.finished and old.essence != new.essence:
                 start = old.body if progress.has_finished_text(old.body) else ""
-            if start is not None:
+            if start is not None and is_typed(old, new):
                 written.setdefault(new.source.path, {})[_fingerprint(new)] = start
         earlier = [revision.before for revision in matching.revisions if revision.before.text]
         for new in matching.added[:_MOST_AT_ONCE]:
             # A copy of a proof, as made in the first step of a move, is no attempt.
-            if not any(source.proves(new) for source in earlier):
+            if is_typed(None, new) and not any(source.proves(new) for source in earlier):
                 written.setdefault(new.source.path, {})[_fingerprint(new)] = ""
         for path, starts in written.items():
             if not starts.keys() <= self._attempts_in(path).written.keys():

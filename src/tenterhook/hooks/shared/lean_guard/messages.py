@@ -28,6 +28,10 @@ OWN_BY_SHELL = (
     "What was lost is your own attempt from this session. Restore it if it compiled and is still"
     " wanted; if not, leave it."
 )
+BY_GIT = (
+    "If the command only switched to another version, go on. If it threw work away, restore that,"
+    " unless the user asked for it."
+)
 BY_OTHERS = (
     "If something that you started did this, restore it. If it is the user's own change, leave it."
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tenterhook.base import paths
+from tenterhook.base import files, globs, paths
 from tenterhook.base.patterns import Pattern
 from tenterhook.core.actions import HIGH, TellModel
 from tenterhook.hooks.shared.lean_guard import grants, watch
@@ -15,27 +15,43 @@ if TYPE_CHECKING:
 _WORD = Pattern(r"""[^\s'"<>|;&()=]++""")
 _MOVE = Pattern(r"\bmv ([^\n;&|<>]++)")
 _GIT = Pattern(
-    r"\bgit\s(?:[^\n;&|]{0,200}?\s)?(?:checkout|switch|restore|reset|pull|merge|rebase|stash|cherry-pick|revert)\b"
+    r"\bgit\s(?:[^\n;&|]{0,200}?\s)?(?:am|apply|cat-file|checkout|cherry-pick|merge|pull|rebase"
+    r"|reset|restore|revert|show|stash|switch)\b"
 )
 _MOST_NAMED = 20
+_MOST_MOVED = 100
 
 
 def files_named(command: str, context: Context) -> list[str]:
     """Return the Lean files that a command may read or create, if the agent may read them."""
-    found = [*_WORD.findall(command), *_moved_into_folders(command)]
-    words = [word for word in dict.fromkeys(found) if _is_plain_path(word)]
-    named = [paths.resolve(paths.join(context.session.cwd, word)) for word in words[:_MOST_NAMED]]
     known = context.state(watch.Watched).stamps
+    named = dict.fromkeys(_spelt_out(command, context) + _destinations(command, context))
     return [it for it in named if it not in known and context.host.may_read(it, context.project)]
 
 
-def _moved_into_folders(command: str) -> list[str]:
-    moved = []
-    for operands in _MOVE.findall(command):
-        *sources, target = _WORD.findall(operands) or [""]
-        if paths.suffix(target) != ".lean":
-            moved += [f"{target}/{paths.name(source)}" for source in sources[:_MOST_NAMED]]
-    return moved
+def _spelt_out(command: str, context: Context) -> list[str]:
+    words = [word for word in dict.fromkeys(_WORD.findall(command)) if _is_plain_path(word)]
+    return [_resolved(word, context) for word in words[:_MOST_NAMED]]
+
+
+def _resolved(word: str, context: Context) -> str:
+    return paths.resolve(paths.join(context.session.cwd, word))
+
+
+def _destinations(command: str, context: Context) -> list[str]:
+    """Return where `mv` would put the watched files that it names, by a folder or a glob too."""
+    watched, found = context.state(watch.Watched).stamps, []
+    for operands in _MOVE.findall(command)[:_MOST_NAMED]:
+        words = [word for word in _WORD.findall(operands)[:_MOST_MOVED] if word[0] != "-"]
+        target = _resolved(words.pop(), context) if words else ""
+        for source in () if _is_plain_path(target) else (_resolved(it, context) for it in words):
+            into = f"{target}/{paths.name(source)}" if files.is_folder(target) else target
+            for path in watched:
+                if path.startswith(f"{source}/"):
+                    found.append(into + path[len(source) :])
+                elif path == source or ("*" in source and globs.matches(source, path)):
+                    found.append(f"{target}/{paths.name(path)}")
+    return list(filter(_is_plain_path, found))[:_MOST_MOVED]
 
 
 def _is_plain_path(word: str) -> bool:
@@ -66,10 +82,11 @@ def _report(versions: list[tuple[str, str, str]], command: str, context: Context
     revisions = [Revision(*version) for version in versions]
     review = Review(revisions, context)
     if command:
-        advice = messages.OWN_BY_SHELL if review.loses_only_attempts() else messages.BY_SHELL
+        uses_git = bool(_GIT.search(command))
+        advice = messages.BY_GIT if uses_git else messages.BY_SHELL
+        advice = messages.OWN_BY_SHELL if review.loses_only_attempts() else advice
         yield from review.warn("This shell command changed Lean files.\n", advice)
-        # What git brings in was written earlier, or by someone else.
-        review.remember(as_attempts=not _GIT.search(command))
+        review.remember_command(command, _spelt_out(command, context), uses_git=uses_git)
         yield from false_lemma_notices.notices([it.after for it in revisions], context)
     else:
         lead = "Lean files have changed since you last saw them.\n"

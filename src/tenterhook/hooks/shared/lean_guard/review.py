@@ -6,19 +6,23 @@ from itertools import islice
 
 from tenterhook.core.actions import HIGH, Deny, TellModel
 from tenterhook.core.state import StateError
-from tenterhook.hooks.shared.lean_guard import grants, messages
+from tenterhook.hooks.shared.lean_guard import grants, messages, watch
 from tenterhook.hooks.shared.lean_guard.ledger import Ledger
-from tenterhook.lean import findings
+from tenterhook.lean import findings, names
+from tenterhook.lean.copies import Copies
 from tenterhook.lean.revision import Matching
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tenterhook.core.actions import Actions
     from tenterhook.core.context import Context
+    from tenterhook.hooks.shared.lean_guard.ledger import Authorship
+    from tenterhook.lean.declaration import Declaration
     from tenterhook.lean.findings import Finding
     from tenterhook.lean.revision import Revision
 
 _MOST_DOUBTS = 100
+_MOST_OTHERS = 20
 
 
 class Review:
@@ -61,22 +65,47 @@ class Review:
 
     def warn(self, lead: str, advice: str, *, doubts: bool = True, lines: bool = True) -> Actions:
         """Yield a warning about the losses that were not refused, and about what is doubtful."""
-        found = list(self.losses)
-        if doubts:
-            found += islice(findings.find_doubts(self._matching), _MOST_DOUBTS)
-        if found:
-            listing = messages.listing(found, self._context, lines=lines)
-            advice = advice if any(it.rule in findings.LOSSES for it in found) or lead else ""
+        lost = self._less_moved(self.losses)
+        doubtful = list(islice(findings.find_doubts(self._matching), _MOST_DOUBTS * doubts))
+        if lost or doubtful:
+            listing = messages.listing(lost + doubtful, self._context, lines=lines)
+            applies = any(lead or it.rule in findings.LOSSES for it in lost)
+            advised = [advice] * applies + [messages.DOUBTS] * (bool(doubtful) or not applies)
             yield TellModel(
-                text=f"{messages.WARNING} {lead}{listing}\n{advice or messages.DOUBTS}",
-                priority=HIGH,
+                text="\n".join([f"{messages.WARNING} {lead}{listing}", *advised]), priority=HIGH
             )
 
-    def remember(self, *, by_agent: bool = True, as_attempts: bool = True) -> None:
+    def _less_moved(self, losses: list[Finding]) -> list[Finding]:
+        """Leave out the theorems that were first copied to another file, and then deleted here."""
+        if not any(loss.rule == findings.DELETED for loss in losses):
+            return losses
+        copies = self._copies(list(self._context.state(watch.Watched).stamps)[-_MOST_OTHERS:])
+        return [loss for loss in losses if not copies.make_good(loss)]
+
+    def _copies(self, wanted: list[str]) -> Copies:
+        changed = {revision.after.path for revision in self._matching.revisions}
+        return Copies(watch.copies([it for it in wanted if it not in changed], self._context))
+
+    def remember(self, *, by_agent: bool = True) -> None:
         """Add the change to the ledger. If that cannot be done, its proofs count as protected."""
+        self._remember(by_agent, lambda old, new: by_agent)
+
+    def remember_command(self, command: str, named: list[str], *, uses_git: bool) -> None:
+        """Add a shell command's change, of which the agent wrote only what it did not fetch."""
+        typed, copies = names.mentioned(command), self._copies(named)
+
+        def is_typed(old: Declaration | None, new: Declaration) -> bool:
+            if uses_git:
+                fresh = names.mentioned(new.code) - names.mentioned(old.code if old else "")
+                return bool(fresh) and fresh <= typed
+            return all(self._ledger.is_attempt(it) for it in copies.of(new) if it.finished)
+
+        # What a checkout takes away is there again after the next one.
+        self._remember(not uses_git, is_typed)
+
+    def _remember(self, by_agent: bool, is_typed: Authorship) -> None:
         try:
             self._ledger.note_missing(self._matching, self._all_losses, by_agent)
-            if by_agent and as_attempts:
-                self._ledger.note_written(self._matching)
+            self._ledger.note_written(self._matching, is_typed)
         except StateError:
             pass

@@ -39,6 +39,13 @@ def last_seen(path: str, context: Context) -> str | None:
         return None
 
 
+def copies(wanted: list[str], context: Context) -> dict[str, str]:
+    """Return the text of those of some files that are as they were last seen."""
+    stamps = context.state(Watched).stamps
+    current = (path for path in wanted if stamps.get(path) == stamp(path))
+    return {path: _with_lf(content) for path in current if (content := last_seen(path, context))}
+
+
 def refresh(path: str, context: Context, *, compare: bool) -> tuple[str, str] | None:
     """Copy a file if it has changed. To `compare`, return its earlier text and its present one.
 

@@ -1,0 +1,39 @@
+"""Looking for a declaration among files that did not change."""
+
+from __future__ import annotations
+
+from tenterhook.lean import findings, names
+from tenterhook.lean.source import Source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from tenterhook.lean.declaration import Declaration
+
+
+class Copies:
+    """Texts by their paths, each lexed only if it may have what is asked for."""
+
+    def __init__(self, texts: dict[str, str]) -> None:
+        self._texts = texts
+        self._sources: dict[str, Source] = {}
+
+    def _with(self, short: str) -> Iterator[Source]:
+        for path, text in self._texts.items():
+            if short in text:
+                if path not in self._sources:
+                    self._sources[path] = Source(text, path)
+                yield self._sources[path]
+
+    def make_good(self, loss: findings.Finding) -> bool:
+        """Tell whether a loss is only that of a theorem which one of the files still proves."""
+        if loss.rule != findings.DELETED or not (old := loss.old):
+            return False
+        return any(source.proves(old) for source in self._with(names.last_part(old.name)))
+
+    def of(self, declaration: Declaration) -> Iterator[Declaration]:
+        """Yield the declarations of the same name and text."""
+        short = names.last_part(declaration.name)
+        for source in self._with(short) if short else ():
+            yield from (it for it in source.named(short) if it.essence == declaration.essence)
