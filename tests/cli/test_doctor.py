@@ -78,6 +78,18 @@ def test_warnings(installed):
         assert said in warnings
 
 
+def test_a_hook_that_the_hosts_settings_turn_off(installed):
+    settings = {"env": {"TENTERHOOK_DISABLED": "lean-validator"}}
+    installed.write(".claude/settings.json", json.dumps(settings))
+    for printed in (findings(installed, "warning"), installed.run("list").stdout):
+        assert ".claude/settings.json turns off lean-validator" in printed
+
+
+def test_a_configured_database_that_is_not_there(installed):
+    installed.configure({"hooks": {"context-loader": {"tracking_db": "db/typo.db"}}})
+    assert "db/typo.db, which does not exist" in findings(installed, "warning")
+
+
 def test_a_cloned_projects_program_is_not_run(program):
     theirs = program.write("tools/tenterhook", f"#!/bin/sh\ntouch {program.project}/ran\n")
     theirs.chmod(0o755)

@@ -89,7 +89,13 @@ def _state(context: Context) -> Finding:
 
 
 def _databases() -> Iterator[Finding]:
-    for sound, verdict in health.check(places.current_databases()):
+    config = places.current_config()
+    databases = places.current_databases(config)
+    hook = REGISTRY.get("context-loader")
+    if hook and config.options(hook).tracking_db and not databases.tracking.exists():
+        what = f"The config names {databases.tracking.path}, which does not exist."
+        yield Finding(WARNING, what, "Correct tracking_db, or create it with `mk refute`.")
+    for sound, verdict in health.check(databases):
         fix = "Close what holds it, restore it from a backup, or set its path in the config."
         yield Finding(OK, verdict) if sound else Finding(BROKEN, verdict, fix)
 

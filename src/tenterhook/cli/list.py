@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from tenterhook.base import jsonio
 from tenterhook.cli import manual, output, workspace
 from tenterhook.hooks.table import REGISTRY
+from tenterhook.hosts.claude_code import requirements
 
 if TYPE_CHECKING:
     import argparse
@@ -36,6 +37,8 @@ def run(arguments: argparse.Namespace) -> int:
         for entry in entries:
             if entry.name in config.disabled:
                 output.print_prose(f"{entry.name} is turned off by {config.disabled[entry.name]}")
+        if by_host := requirements.turned_off(config.root):
+            output.print_prose(by_host)
         if arguments.hook:
             _print_details(entries[0])
     workspace.warn_of_problems(config)

@@ -91,6 +91,8 @@ def held_back(config: Config, scope: str) -> Iterator[Finding]:
     for need in requirements.unmet(config):
         fix = f"Run `tenterhook install {flags}`, which sets {need.variable}={need.value}."
         yield Finding(WARNING, f"{need.hook} cannot act: {need.problem}.", fix)
+    if what := requirements.turned_off(config.root):
+        yield Finding(WARNING, what, "If you did not mean that, remove it from the file's `env`.")
 
 
 def out_of_reach(scope: str, project: str) -> Iterator[Finding]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from tenterhook.base import jsonio, system
+from tenterhook.base import jsonio, system, text
 from tenterhook.base.record import Record
+from tenterhook.core.config import DISABLED_VARIABLE
 from tenterhook.hosts.claude_code import settings
 
 if TYPE_CHECKING:
@@ -61,6 +62,16 @@ def unmet(config: Config, *, in_any_shell: bool = False) -> list[Requirement]:
         for name, needed in needs.items()
         if 0 < cap < needed
     ]
+
+
+def turned_off(project: str) -> str:
+    """Return a sentence on the hooks that the `env` of the host's settings turns off, if any."""
+    sentence = ""
+    for path, layer in settings.layers(project):
+        if DISABLED_VARIABLE in (variables := jsonio.get_object(layer, "env")):
+            names = text.one_line(jsonio.get_text(variables, DISABLED_VARIABLE), 300)
+            sentence = names and f"In Claude Code, {DISABLED_VARIABLE} in {path} turns off {names}."
+    return sentence
 
 
 def _setting(variable: str, project: str, in_any_shell: bool) -> str:
