@@ -95,6 +95,12 @@ def test_awkward_titles(selector, titles):
     assert [it.node.title for it in found.matches] == titles
 
 
+def test_a_heading_can_be_copied_with_its_link():
+    heading = "## [12.4.0](https://example.com/compare/v12.3.0...v12.4.0) (2026-05-15)"
+    [match] = apply(heading, f"# Log\n{heading}\nFixes.\n").matches
+    assert match.node.title == "12.4.0 (2026-05-15)"
+
+
 def test_pages_cut_a_long_node_at_line_ends():
     assert ranges(apply("para.0/page", "# A\n" + ("word " * 100 + "\n") * 12)) == "2-6 7-11 12-13"
 

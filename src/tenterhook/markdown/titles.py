@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 _NOT_IN_ANCHORS = Pattern(r"[^\w -]++")
 _NUMBER_OR_ICON = Pattern(r"(?:[^\p{L} ]++ )*+")
+_LINK = Pattern(r"\[([^\[\]]*+)\](?:\([^()]*+\)|\[[^\[\]]*+\])")
 _MOST_COMPARED = 300
 
 
@@ -18,7 +19,7 @@ def with_title(sections: list[Node], wanted: str) -> list[Node]:
     """Return the sections that have a title, or else those that have it but for decoration."""
     if exact := with_exact_title(sections, wanted):
         return exact
-    wanted = _without_marks(_folded(wanted)).removeprefix("#")
+    wanted = _without_marks(_folded(_LINK.replace(wanted, lambda link: link[1]))).removeprefix("#")
     return [node for node in sections if wanted and wanted in _other_names(_folded(node.title))]
 
 
