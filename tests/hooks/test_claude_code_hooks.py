@@ -210,3 +210,14 @@ def test_claude_code_is_left_to_run_its_own(program):
     declare(program, "PreToolUse", RECORD)
     assert program.before("Bash", {"command": "ls"}).silent
     assert not (program.project / "seen.jsonl").exists()
+
+
+def test_after_a_patch_a_hook_has_each_file_to_itself_and_is_heard_once(program, server):
+    alone = "mkdir lock || touch raced; cat >> seen.jsonl; sleep 0.1; rmdir lock"
+    declare(program, "PostToolUse", f"{alone}; {DENY}", matcher="Edit|Write")
+    program.write("a", "A\nB\nC\n")
+    hunks = "".join(f"@@\n-{letter}\n+{letter.upper()}\n" for letter in "abc")
+    patch = f"*** Begin Patch\n*** Update File: a\n{hunks}*** Delete File: gone\n*** End Patch"
+    assert server.ask("after", tool="apply_patch", args={"patchText": patch})["deny"] == "No."
+    assert [it["tool_input"]["new_string"].strip() for it in seen(program)] == ["A", "B", "C"]
+    assert not (program.project / "raced").exists()

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
     from tenterhook.bridge.settings import Command
 
+    Job = tuple[Command, bytes, float]
+
 _OUTPUT_LIMIT = 1 << 20
 _NOT_STARTED = 127
 _POLL_SECONDS = 0.002
@@ -22,7 +24,7 @@ _POLL_SECONDS = 0.002
 _WATCHDOG = '(sleep "$0"; kill -s KILL 0) & "$@"; kill -s KILL 0'
 
 
-def run_all(jobs: list[tuple[Command, bytes, float]], project: str) -> list[Finished | None]:
+def run_all(jobs: list[Job], project: str) -> list[Finished | None]:
     """Run each command on its input for at most its seconds. One not waited for gives None."""
     import tempfile
 

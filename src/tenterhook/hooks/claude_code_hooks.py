@@ -12,6 +12,7 @@ OpenCode: acts. A hook cannot grant a permission or rewrite a call here, and get
 
 from __future__ import annotations
 
+from tenterhook.base.jsonio import get_object, get_text
 from tenterhook.bridge import settings
 from tenterhook.core import events, holds
 from tenterhook.core.actions import HIGH, Deny, KeepGoing, TellModel, TellUser
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from tenterhook.bridge.verdicts import Verdict
     from tenterhook.core.actions import Action, Actions
     from tenterhook.core.context import Context
+
+    Choice = tuple[settings.Command, JsonObject]
 
 _PROMPT_SECONDS = 30
 _MOST_AT_ONCE = 16
@@ -122,7 +125,7 @@ def _run(
 ) -> Generator[Action, None, list[Verdict]]:
     """Yield notices about the settings, and return the verdicts of the hooks that match."""
     sources = yield from _usable_sources(event, context)
-    chosen: list[tuple[settings.Command, JsonObject]] = []
+    chosen: list[Choice] = []
     for subject, payload in claude_payloads.payloads(event) if sources else ():
         fitting = {
             (command.command, command.arguments): command
@@ -137,18 +140,37 @@ def _run(
     from tenterhook.bridge import running, verdicts
 
     usual = _PROMPT_SECONDS if event.kind == events.PROMPT else options.max_seconds
-    jobs = [
-        (command, jsonio.dumps(payload) + b"\n", min(command.seconds or usual, options.max_seconds))
-        for command, payload in chosen
-    ]
-    # Hooks for the passages of one patch would otherwise be without number.
-    batches = [jobs[start : start + _MOST_AT_ONCE] for start in range(0, len(jobs), _MOST_AT_ONCE)]
+
+    def job(command: settings.Command, payload: JsonObject) -> running.Job:
+        seconds = min(command.seconds or usual, options.max_seconds)
+        return command, jsonio.dumps(payload) + b"\n", seconds
+
+    found: list[Verdict] = []
     with context.deadline.paused():
-        results = [done for batch in batches for done in running.run_all(batch, context.project)]
+        for batch in _batches(chosen):
+            results = running.run_all([job(*it) for it in batch], context.project)
+            for done, (command, payload) in zip(results, batch, strict=True):
+                if done and (verdict := verdicts.read(done, command.command, payload)) not in found:
+                    found.append(verdict)
+    return found
+
+
+def _batches(chosen: list[Choice]) -> list[list[Choice]]:
+    """Run the passages of one file in turn: a hook that rewrites it would race with itself."""
+    rounds: dict[int, list[Choice]] = {}
+    turns: dict[tuple[object, str], int] = {}
+    for command, payload in chosen:
+        key = (
+            (command.command, command.arguments),
+            get_text(get_object(payload, "tool_input"), "file_path"),
+        )
+        turns[key] = turns.get(key, 0) + ("tool_response" in payload)
+        rounds.setdefault(turns[key], []).append((command, payload))
+    # Hooks for the files of one patch would otherwise be without number.
     return [
-        verdicts.read(done, command.command, payload)
-        for done, (command, payload) in zip(results, chosen, strict=True)
-        if done
+        jobs[start : start + _MOST_AT_ONCE]
+        for jobs in rounds.values()
+        for start in range(0, len(jobs), _MOST_AT_ONCE)
     ]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tenterhook.base import files
 from tenterhook.core import events
 
 TYPE_CHECKING = False
@@ -62,13 +63,20 @@ def _tool_fields(call: events.ToolCall) -> list[JsonObject]:
 
 def _calls(call: events.ToolCall) -> list[tuple[str, JsonObject, events.FileChange | None]]:
     if call.changes:
-        return [(*edit, change) for change in call.changes for edit in _edits(change)]
+        done = call.kind == events.AFTER_TOOL
+        left = [it for it in call.changes if not (done and _was_deleted(it))]
+        return [(*edit, change) for change in left for edit in _edits(change)]
     if call.server:
         tool = call.name.removeprefix(f"{call.server}_")
         return [(f"mcp__{call.server}__{tool}", call.arguments, None)]
     name = _TOOLS.get(call.name) or call.name.title().replace("_", "")
     given = {_KEYS.get((name, key)) or _snake_case(key): it for key, it in call.arguments.items()}
     return [(name, {**given, "file_path": call.path} if call.path else given, None)]
+
+
+def _was_deleted(change: events.FileChange) -> bool:
+    """Claude Code has no tool for that, so its hooks expect a file to be there afterwards."""
+    return not change.content and not change.replacements and not files.status(change.path)
 
 
 def _edits(change: events.FileChange) -> list[tuple[str, JsonObject]]:
