@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.support.claude_host import fail, say, tool
+from tests.support.flow import SCANNER
 
 pytestmark = pytest.mark.host
 
@@ -96,3 +97,12 @@ def test_an_overflow_that_the_host_mends_leaves_no_note(claude):
     mended = claude(["hello", "port the parser"], [say("ok"), TOO_LONG, say("Ported.")], linger=1)
     assert mended.bodies("compact") and mended.output[-1]["result"] == "Ported."
     assert not claude("hello").model_saw("ran out of context")
+
+
+@pytest.mark.parametrize("refused", ["use SECRET", "/tenterhook:ralph-loop use SECRET"])
+@pytest.mark.parametrize("then", [["/compact", "next"], ["next", "/compact", "more"]], ids=" ".join)
+def test_a_prompt_that_the_users_hook_refused_never_reaches_the_model(claude, refused, then):
+    claude(["hi", refused], settings=SCANNER)
+    result = claude(then, args=["--continue"])
+    assert result.model_saw("> hi")
+    assert "SECRET" not in json.dumps(result.requests)

@@ -39,6 +39,13 @@ def test_saves_at_the_step_and_advises_at_the_stop_once(program):
     assert "/compact" in stop(program, **full).user
 
 
+def test_the_advice_waits_for_a_stop_that_no_hook_continues(program):
+    program.only = f"ralph-loop,{ONLY}"
+    program.prompt("/ralph-loop it --max-iterations 2")
+    full = usage(program, 185_000)
+    assert ["/compact" in stop(program, **full).user for _ in range(2)] == [False, True]
+
+
 @pytest.fixture
 def host(tmp_path, monkeypatch):
     return flow.AbleHost(ONLY, tmp_path, monkeypatch)

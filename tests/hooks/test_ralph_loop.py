@@ -221,3 +221,13 @@ def test_a_loop_does_not_wait_for_a_command_that_never_ends(program, command):
     program.prompt("/ralph-loop fix it")
     answer = stop(program, running=[{**SERVER, "command": command}])
     assert bool(answer.blocked) == (command in ENDLESS)
+
+
+@pytest.mark.parametrize(("refused", "goes_on"), [("/ralph-loop fix it", False), ("other", True)])
+def test_a_loop_whose_prompt_another_hook_refused_does_not_run(program, refused, goes_on):
+    ending = {"ending": {"kind": "blocked_by_hook"}}
+    row = {"content": f"No.\n\nOriginal prompt: {refused}", "promptSubmitEnding": ending}
+    transcript = program.write(program.home / "t.jsonl", f'"blocked_by_hook"\n{json.dumps(row)}\n')
+    program.prompt("/ralph-loop fix it")
+    program.prompt("hello", transcript_path=transcript)
+    assert bool(stop(program).blocked) == goes_on

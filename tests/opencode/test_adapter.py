@@ -77,7 +77,7 @@ TURN_ENDS = {
     "aborted during a retry": ({}, events.INTERRUPT),
     "refused": ({"finish": "tool-calls", "calls": True}, events.INTERRUPT),
     "refused, called a stop": ({"finish": "stop", "calls": True}, events.INTERRUPT),
-    "refused earlier": ({"finish": "stop", "refused": True}, events.INTERRUPT),
+    "refused earlier": ({"finish": "stop", "refused": True}, events.STOP),
     "summary": ({"finish": "stop", "summary": True}, None),
 }
 

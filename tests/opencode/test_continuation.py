@@ -62,6 +62,17 @@ def test_nothing_follows_a_refused_permission(opencode, program):
     assert [entry["event"] for entry in program.log()].count("interrupt") == 1
 
 
+def test_nothing_follows_a_subagents_refused_permission_but_the_user_is_called(opencode):
+    task = call("task", description="d", prompt="p", subagent_type="general")
+    result = opencode(
+        [prompt("go", "prompt_async"), wait(reply="reject"), wait(toast=WAITING)],
+        [todos("pending"), task, call("bash", command="touch a") | {"lane": "sub"}, say("Denied.")],
+        config={"permission": {"bash": "ask"}},
+        settle=2,
+    )
+    assert len(result.bodies()) == 3
+
+
 def test_ralph_loop_runs_until_the_verify_command_passes(opencode, program):
     program.configure({"hooks": {"ralph-loop": {"verify_commands": ["test -e made"]}}})
     done = say("<promise>DONE</promise>")

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.support.opencode_host import prompt, wait
+from tests.support.flow import SCANNER
+from tests.support.opencode_host import post, prompt, wait
 from tests.support.scripted_model import call, fail, say, think
 
 pytestmark = pytest.mark.host
@@ -53,6 +54,48 @@ def test_monitor_warns_and_preemptive_compaction_acts_before_the_host(opencode):
         _, record = result.sent(index).split("The conversation was compacted. This was recorded")
         assert "Paint the fence." in record
         assert "fence.txt" in record
+
+
+def test_a_compaction_that_is_due_does_not_carry_the_agent_past_its_stop(opencode):
+    loop = post("command", command="ralph-loop", arguments="do it")
+    result = opencode(
+        [loop, wait(toast="finished at ITERATION 1/100"), wait(requests=3, status="idle")],
+        [step(tokens=155_000), say("<promise>DONE</promise>", tokens=155_500)],
+        settle=2,
+    )
+    assert [it["lane"] for it in result.requests] == ["main", "main", "summary"]
+
+
+def test_a_compaction_that_is_due_does_not_take_the_prompt_after_an_abort(opencode):
+    result = opencode(
+        [
+            prompt("go", "prompt_async"),
+            wait(requests=2),
+            post("abort"),
+            wait(status="idle"),
+            "New.",
+        ],
+        [step(tokens=155_000), say("Too late.", delay=120), DONE],
+    )
+    assert [it["lane"] for it in result.requests][:3] == ["main"] * 3
+    assert "New." in result.sent(2)
+    assert "Continue if" not in result.sent(2)
+
+
+@pytest.mark.parametrize("earlier", [[], [step(tokens=155_000)]], ids=["at the end", "due"])
+def test_a_headless_run_that_is_over_is_not_compacted(opencode, earlier):
+    result = opencode("go", [*earlier, say("The answer.", tokens=155_500)], headless=[])
+    assert result.bodies("summary") == []
+    assert result.stdout.strip() == "The answer."
+
+
+def test_a_prompt_that_the_users_hook_refused_never_reaches_the_model(opencode, program):
+    program.write(program.home / ".claude/settings.json", json.dumps(SCANNER))
+    summarise = post("summarize", providerID="anthropic", modelID="claude-sonnet-4-5")
+    loop = post("command", command="ralph-loop", arguments="use SECRET")
+    result = opencode(["hi", "use SECRET", loop, summarise, "next"], [DONE, DONE])
+    assert "> hi" in result.sent()
+    assert "SECRET" not in json.dumps(result.requests)
 
 
 def test_preemptive_compaction_gives_up_when_it_frees_little(opencode):

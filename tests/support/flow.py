@@ -13,6 +13,9 @@ from tests.support.program import captured
 
 SUBAGENT = {"id": "a1", "type": "subagent", "status": "running", "description": "Survey"}
 SERVER = {"id": "b1", "type": "shell", "status": "running", "description": "npm run dev"}
+# Settings with a user's own hook that refuses some prompts.
+_SCAN = {"type": "command", "command": "if grep -q SECRET; then echo No. >&2; exit 2; fi"}
+SCANNER = {"hooks": {"UserPromptSubmit": [{"hooks": [_SCAN]}]}}
 MACHINE_TURN = captured("UserPromptSubmit.rewake")["prompt"]
 
 

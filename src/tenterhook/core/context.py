@@ -6,7 +6,7 @@ import time
 
 from tenterhook.base import journal, system, text
 from tenterhook.core import project, state
-from tenterhook.core.actions import KeepGoing
+from tenterhook.core.actions import Deny, KeepGoing
 from tenterhook.core.config import Config
 
 TYPE_CHECKING = False
@@ -62,6 +62,11 @@ class Context:
     def continuing(self) -> bool:
         """Whether an earlier hook is already giving the agent another turn."""
         return any(isinstance(action, KeepGoing) for action in self.actions)
+
+    @property
+    def refused(self) -> bool:
+        """Whether an earlier hook has refused this prompt or call."""
+        return any(isinstance(action, Deny) for action in self.actions)
 
     def getenv(self, name: str) -> str:
         """Return a variable of the host's environment, or an empty string."""

@@ -53,6 +53,14 @@ class Host:
         """Return the present size of the main conversation, or zero when it is not known."""
         return 0
 
+    def refused_prompts(self, session: Session) -> list[str]:
+        """Return the latest prompts that hooks saw, but another's hook kept from the model."""
+        return []
+
+    def is_headless(self) -> bool:
+        """Tell whether the host is known to exit once the turn is over."""
+        return False
+
     def compaction_point(self, session: Session, project: str) -> int:
         """Return the size at which the host compacts or overflows, or zero when it is not known."""
         return 0

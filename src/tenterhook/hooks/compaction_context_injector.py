@@ -43,6 +43,7 @@ on_after_tool = on_prompt
 
 def on_before_compact(event: Event, options: Options, context: Context) -> Actions:
     """Steer the summary."""
+    checkpoint.observe(event, context)
     yield TellModel(text=GUIDANCE, priority=HIGH)
 
 

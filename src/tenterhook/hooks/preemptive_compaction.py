@@ -59,7 +59,7 @@ on_stop = on_step
 
 
 def _advise(event: Event, reading: gauge.Reading, context: Context) -> Actions:
-    stage = _ADVISED if event.kind == STOP else _SAVED
+    stage = _ADVISED if event.kind == STOP and not context.continuing else _SAVED
     with context.state(Preemption) as state:
         if state.stage in (stage, _ADVISED):
             return
@@ -87,13 +87,17 @@ def _compact(
                 text=f"tenterhook: compacting freed little ({state.tokens_before:,} to "
                 f"{reading.used:,} tokens), so from now on it is left to the host."
             )
-    # A turn that another hook continues is compacted at its next step.
-    elif state.stage == _ARMED and is_full and not context.continuing:
+    elif state.stage == _ARMED and is_full and _is_good_moment(event, context):
         with state:
             state.stage, state.tokens_before = _REQUESTED, reading.used
         checkpoint.save(context)
         yield TellUser(text=f"tenterhook: compacting the context at {reading.used:,} tokens.")
         yield Compact(resume=event.kind != STOP)
+
+
+def _is_good_moment(event: Event, context: Context) -> bool:
+    """A turn that goes on is compacted at its next step, and a run that ends needs no room."""
+    return event.kind != STOP or not (context.continuing or context.host.is_headless())
 
 
 def on_session_start(event: SessionStart, options: Options, context: Context) -> None:

@@ -48,10 +48,11 @@ class Options:
 def on_prompt(event: Prompt, options: Options, context: Context) -> Actions:
     """Start or cancel a loop, or say why one ended while the user could not be told."""
     yield from holds.note_prompt(event, context)
-    if not event.from_user:
+    if not event.from_user or context.refused:
         return
+    loop.end_if_refused(context)
     state = context.state(loop.Loop)
-    if event.command == "ralph-loop":
+    if event.command == loop.COMMAND:
         yield from _start(event.arguments, options, context)
     elif event.command == holds.CANCEL_COMMAND:
         loop.end(context)
@@ -67,7 +68,7 @@ def _start(arguments: str, options: Options, context: Context) -> Actions:
     try:
         request = loop_request.parse(arguments, options.max_iterations, options.completion_promise)
     except ValueError as error:
-        usage = f"{context.host.command_name('ralph-loop')} {loop_request.USAGE}"
+        usage = f"{context.host.command_name(loop.COMMAND)} {loop_request.USAGE}"
         yield Deny(reason=f"tenterhook: no loop was started: {error}. Usage: {usage}")
         return
     if request.verify and request.verify not in options.verify_commands:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tenterhook.core.context import Context
 
 _LONGEST_REQUEST = 1200
+_COMPARED = 200
 _MOST_REQUESTS = 12
 _MOST_TODOS = 20
 
@@ -31,14 +32,25 @@ _last_observed: list[events.Event] = []
 
 
 def observe(event: events.Event, context: Context) -> None:
-    """Record what a prompt or a finished tool call adds, once however many hooks pass it on."""
+    """Record what has happened up to an event, once however many hooks pass it on."""
     if _last_observed and _last_observed[0] is event:
         return
     _last_observed[:] = [event]
     if isinstance(event, events.ToolCall):
         (todos if event.tool == events.TODO else touched).note(event, context)
-    elif isinstance(event, events.Prompt) and event.from_user:
-        _note_request(event, context)
+    elif not event.session.agent:
+        _forget_refused(context)
+        if isinstance(event, events.Prompt) and event.from_user and not context.refused:
+            _note_request(event, context)
+
+
+def _forget_refused(context: Context) -> None:
+    """A prompt may be refused for a secret in it, which a checkpoint must not then pass on."""
+    if refused := context.host.refused_prompts(context.session):
+        loop.end_if_refused(context)
+        starts = tuple(prompt.strip()[:_COMPARED] for prompt in refused)
+        with context.state(Requests) as requests:
+            requests.texts = [it for it in requests.texts if it[:_COMPARED] not in starts]
 
 
 def _note_request(event: events.Prompt, context: Context) -> None:

@@ -68,6 +68,12 @@ class ClaudeCode(Host):
 
         return usage.tokens_used(session)
 
+    def refused_prompts(self, session: events.Session) -> list[str]:
+        """Return them from the transcript, as an event's hooks all run at once."""
+        from tenterhook.hosts.claude_code import transcript
+
+        return transcript.refused_prompts(session.transcript)
+
     def compaction_point(self, session: events.Session, project: str) -> int:
         """Return where the model's window and the host's settings put its own compaction."""
         from tenterhook.hosts.claude_code import usage

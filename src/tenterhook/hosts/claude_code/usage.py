@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-import posix
-
-from tenterhook.base import files, jsonio, system
+from tenterhook.base import jsonio, system
 from tenterhook.base.jsonio import get_integer, get_object
-from tenterhook.hosts.claude_code import settings
+from tenterhook.hosts.claude_code import settings, transcript
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from tenterhook.base.jsonio import JsonObject
     from tenterhook.core.events import Session
 
-_FIRST_READ = 16 << 10
-_LONGEST_READ = 4 << 20
 _COUNTS = (
     "input_tokens",
     "cache_creation_input_tokens",
@@ -39,39 +33,16 @@ _last_usage: list[tuple[Session, int]] = []
 def tokens_used(session: Session) -> int:
     """Return the size at the last reply or compaction near the transcript's end, or zero."""
     if not _last_usage or _last_usage[0][0] is not session:
-        try:
-            used = _read_usage(session.transcript)
-        except OSError:
-            used = 0
-        _last_usage[:] = [(session, used)]
+        _last_usage[:] = [(session, _read_usage(session.transcript))]
     return _last_usage[0][1]
 
 
 def _read_usage(path: str) -> int:
-    descriptor = files.open_regular(path)
-    try:
-        for line in _lines_backwards(descriptor):
-            may_tell = b'"usage"' in line or b'"compact_boundary"' in line
-            if may_tell and (size := _size_at(line)) is not None:
-                return size
-        return 0
-    finally:
-        posix.close(descriptor)
-
-
-def _lines_backwards(descriptor: int) -> Iterator[bytes]:
-    position = posix.fstat(descriptor).st_size
-    floor, step, partial = max(0, position - _LONGEST_READ), _FIRST_READ, b""
-    while position > floor:
-        step = min(step, position - floor)
-        position -= step
-        chunk = posix.pread(descriptor, step, position) + partial
-        end = len(chunk)
-        while (start := chunk.rfind(b"\n", 0, end)) >= 0:
-            yield chunk[start + 1 : end]
-            end = start
-        partial, step = chunk[:end], step * 2
-    yield partial
+    for line in transcript.last_lines(path):
+        may_tell = b'"usage"' in line or b'"compact_boundary"' in line
+        if may_tell and (size := _size_at(line)) is not None:
+            return size
+    return 0
 
 
 def _size_at(line: bytes) -> int | None:

@@ -128,6 +128,12 @@ class Call:
 
     def _idle(self) -> None:
         event = payload.turn_end(self._request, self._session)
+        if isinstance(event, events.Stop) and self._request.get("refused"):
+            # The agent went on past a refused permission: the user is called, but nothing follows.
+            self._run_plain(events.INTERRUPT)
+            self._run(event)
+            self._answer.pop("prompt", None)
+            return
         for resume in self._run(event).all(actions.Resume)[:1] if event else ():
             if self._wait(resume):
                 self._answer["prompt"] = resume.prompt

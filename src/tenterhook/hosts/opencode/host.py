@@ -76,6 +76,10 @@ class OpenCode(host.Host):
         """Return the size of the newest finished request and its reply."""
         return 0 if session.agent else get_integer(self.facts, "tokens")
 
+    def is_headless(self) -> bool:
+        """Tell whether this is `opencode run`."""
+        return self.settings.get("headless") is True
+
     def compaction_point(self, session: events.Session, project: str) -> int:
         """Return the model's limit less the room that the host keeps for a reply."""
         limit = get_object(self.facts, "limit")

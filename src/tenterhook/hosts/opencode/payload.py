@@ -39,7 +39,7 @@ def prompt(request: JsonObject, session: events.Session, host: OpenCode) -> even
         event.arguments = get_text(command, "arguments").strip()
         event.text, event.expanded = f"/{event.command} {event.arguments}".rstrip(), True
     else:
-        event.text = _unquoted(text) if host.settings.get("headless") else text
+        event.text = _unquoted(text) if host.is_headless() else text
         if event.text.lstrip().startswith("/"):
             word, *rest = event.text.split(None, 1)
             event.command, event.arguments = word[1:], "".join(rest).strip()
@@ -61,7 +61,7 @@ def turn_end(request: JsonObject, session: events.Session) -> events.Event | Non
         return _failure(error, session)
     # An abort during a retry leaves no error, and a refused permission leaves only its call.
     finished = request.get("finish") in ("stop", "length") and not request.get("calls")
-    if error or request.get("refused") or not finished:
+    if error or not finished or (request.get("refused") and session.agent):
         return None if session.agent else events.Event(kind=events.INTERRUPT, session=session)
     if request.get("summary"):
         return None

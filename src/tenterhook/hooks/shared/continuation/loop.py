@@ -9,6 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tenterhook.core.context import Context
 
+COMMAND = "ralph-loop"
+
 
 class Loop(State):
     """A loop runs while it has a task."""
@@ -48,3 +50,12 @@ def end(context: Context, farewell: str = "") -> None:
     with context.state(Loop) as loop:
         loop.reset()
         loop.farewell = farewell
+
+
+def end_if_refused(context: Context) -> None:
+    """End a loop that was only just begun, by a prompt that another's hook then refused."""
+    loop = context.state(Loop)
+    if loop.iteration == 1 and not loop.worked_in:
+        refused = context.host.refused_prompts(context.session)
+        if any(word.endswith(COMMAND) for it in refused for word in it.split(None, 1)[:1]):
+            end(context)

@@ -34,7 +34,7 @@ export function busHandlers(sessions) {
 
     "session.compacted"(session) {
       session.tokens = 0;
-      session.compacting = false;
+      session.compacting = session.compactionDue = false;
       return (session.ready = sessions.ask(session, "compacted"));
     },
 
@@ -58,6 +58,7 @@ export function busHandlers(sessions) {
     "question.asked": (session) => sessions.ask(session.root, "question"),
 
     "message.part.updated"(session, { part }) {
+      if (part.type === "compaction") session.onCompactionQueued?.();
       if (!sessions.draining || session.root !== session || session.last?.summary) return;
       if (part.type !== "text" || !part.time?.end || part.synthetic) return;
       // For the same reason, the replies of later turns would go unprinted.

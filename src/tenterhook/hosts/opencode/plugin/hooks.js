@@ -129,6 +129,7 @@ export function hostHooks(sessions) {
         metadata: { exit, outputPath, loaded, background },
         carry: before?.carry,
       });
+      if (session.compactionDue) await sessions.compactBeforeNextStep(session);
       const added = joined(answer.deny, before?.model, answer.model);
       if (!blocks) {
         if (added || answer.replace) output.output = joined(answer.replace ?? output.output, added);
@@ -160,8 +161,8 @@ export function hostHooks(sessions) {
       const request = { messages: outline(messages), failed, summarising };
       const answer = await sessions.ask(session, "history", request);
       if (answer.patches) applyPatches(messages, answer.patches);
-      // Awaited, it would wait for this very hook.
-      if (answer.compact) sessions.track(sessions.compact(session, true));
+      // Asked for now, it would also resume an agent whose reply to this request ends the turn.
+      if (answer.compact) session.compactionDue = true;
     },
 
     async "experimental.session.compacting"({ sessionID }, { context }) {

@@ -5,6 +5,7 @@ import { Connection } from "./connection.js";
 // `opencode run` exits at its first idle, and has no screen for toasts.
 export const HEADLESS = process.argv.slice(2).includes("run");
 const MOST_SESSIONS = 1000;
+const QUEUE_MILLISECONDS = 2000;
 
 /** What the host has told us about a session. It is kept here so that the server can restart. */
 export class Session {
@@ -39,6 +40,10 @@ export class Session {
   summarising = false;
   /** Whether a compaction that we asked for is under way. */
   compacting = false;
+  /** Whether to compact once the reply under way has shown if the turn goes on. */
+  compactionDue = false;
+  /** Called when the host has stored our request to compact. @type {(() => void) | undefined} */
+  onCompactionQueued;
 
   /**
    * @param {Record<string, any>} info
@@ -188,9 +193,19 @@ export class Sessions {
   compact(session, resume) {
     const { providerID, modelID } = session.turn.model;
     session.compacting = true;
+    session.compactionDue = false;
     session.working ||= resume;
     const body = { providerID, modelID, auto: resume };
     return this.client.session.summarize({ path: { id: session.id }, body });
+  }
+
+  /** Wait only until it is queued: it runs after the calling hook. @param {Session} session */
+  compactBeforeNextStep(session) {
+    return new Promise((resolve) => {
+      session.onCompactionQueued = () => resolve(undefined);
+      setTimeout(resolve, QUEUE_MILLISECONDS).unref();
+      this.track(this.compact(session, true)).then(resolve);
+    });
   }
 
   /** Report the end of a turn, and go on if asked to. @param {Session} session */
@@ -199,6 +214,10 @@ export class Sessions {
     session.deciding++;
     const answer = await this.#reportTurn(session).finally(() => session.deciding--);
     const wanted = () => session.epoch === epoch && session.root === session;
+    const finished = session.last?.finish === "stop" && !session.last.error && !session.refused;
+    if (session.compactionDue && finished && (answer.prompt || !HEADLESS)) {
+      answer.compact ??= { resume: false };
+    }
     if (answer.compact && wanted()) {
       const { data: done } = await this.compact(session, answer.compact.resume && !answer.prompt);
       if (!done || session.last?.error) return;

@@ -1,0 +1,58 @@
+"""Reading the end of a Claude Code transcript, however long it is."""
+
+from __future__ import annotations
+
+import posix
+
+from tenterhook.base import files, jsonio
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_FIRST_READ = 16 << 10
+_LONGEST_READ = 4 << 20
+
+
+def last_lines(path: str) -> Iterator[bytes]:
+    """Yield the lines near the end, the last one first; none that cannot be read."""
+    try:
+        descriptor = files.open_regular(path)
+        try:
+            yield from _lines_backwards(descriptor)
+        finally:
+            posix.close(descriptor)
+    except OSError:
+        return
+
+
+def _lines_backwards(descriptor: int) -> Iterator[bytes]:
+    position = posix.fstat(descriptor).st_size
+    floor, step, partial = max(0, position - _LONGEST_READ), _FIRST_READ, b""
+    while position > floor:
+        step = min(step, position - floor)
+        position -= step
+        chunk = posix.pread(descriptor, step, position) + partial
+        end = len(chunk)
+        while (start := chunk.rfind(b"\n", 0, end)) >= 0:
+            yield chunk[start + 1 : end]
+            end = start
+        partial, step = chunk[:end], step * 2
+    yield partial
+
+
+def refused_prompts(path: str) -> list[str]:
+    """Return the prompts that some hook has refused since the model's last reply."""
+    refused = []
+    for line in last_lines(path):
+        if b'"usage":{' in line:
+            break
+        if b'"blocked_by_hook"' not in line:
+            continue
+        try:
+            notice = jsonio.get_text(dict(jsonio.loads(line)), "content")
+        except (ValueError, TypeError):
+            continue
+        if prompt := notice.partition("\nOriginal prompt: ")[2]:
+            refused.append(prompt)
+    return refused
