@@ -9,6 +9,7 @@ from tenterhook.core import events
 from tenterhook.core.registry import Registry
 from tenterhook.hooks.shared import changes
 from tenterhook.hosts.claude_code import payload, stdin, usage
+from tenterhook.hosts.claude_code.host import ClaudeCode
 from tenterhook.hosts.opencode import edits, server, tools
 from tests.fuzz.catalogue import target
 from tests.support.opencode_server import assistant, part, tool_part, user
@@ -77,10 +78,10 @@ def edit_undoing(before, old, new):
 
 
 @target(
-    "hosts.claude_code.usage",
+    "hosts.claude_code.usage hosts.claude_code.transcript",
     "data/payloads/claude-code/transcript.*",
     form="json",
-    pumps=("⟦\n⟧", '⟦"usage"\n⟧', "⟦a⟧"),
+    pumps=("⟦\n⟧", '⟦"usage"\n⟧', '⟦"blocked_by_hook"\n⟧', "⟦a⟧"),
 )
 def transcript(data):
     path = Path.home() / "transcript.jsonl"
@@ -91,6 +92,7 @@ def transcript(data):
 
     alone = tokens(data)
     assert alone >= 0
+    assert all(ClaudeCode().refused_prompts(events.Session(transcript=str(path))))
     earlier = b'{"type": "assistant", "message": {"usage": {"input_tokens": 77}}}\n'
     # The filler puts the edge of the first read inside the input.
     filler = b"\n" + b"x" * max(0, (16 << 10) - len(data) // 2)
