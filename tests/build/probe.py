@@ -28,11 +28,9 @@ import time, unicodedata
 
 def build_probe(folder, at_import=""):
     package = folder / "tenterhook"
-    for name in ("base", "cli"):
-        (package / name).mkdir(parents=True)
-    for name in ("embedded", "files", "jsonio", "native", "paths", "patterns", "system", "text"):
-        shutil.copy(PACKAGE / f"base/{name}.py", package / "base")
-    for name in ("__init__", "__main__", "base/__init__", "cli/__init__"):
+    (package / "cli").mkdir(parents=True)
+    shutil.copytree(PACKAGE / "base", package / "base", ignore=shutil.ignore_patterns("*.pyc"))
+    for name in ("__init__", "__main__", "cli/__init__"):
         (package / f"{name}.py").touch()
     (package / "entry.py").write_text(ENTRY.format(at_import=at_import))
     (package / "cli/everything.py").write_text(EVERYTHING)
