@@ -16,6 +16,8 @@ def compile_declared(modules: list[str]) -> dict[str | bytes, bytes]:
 
     for name in modules:
         importlib.import_module(name)
+    # The compiler keeps nodes in sets, hashed by the address of their class, which each run moves.
+    importlib.import_module("regex._regex_core").RegexBase.__hash__ = lambda _: 0
     # What pickle would store is exactly the arguments of `_regex.compile`.
     compile_pattern: Any = regex.compile
     return {source: marshal.dumps(compile_pattern(source)._pickled_data) for source in DECLARED}
