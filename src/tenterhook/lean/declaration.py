@@ -38,6 +38,7 @@ _HEADER_TOKEN = Pattern(
     r"|(?<![\w'.«])(?:let|have|letI|haveI|where|match|fun(?=\s*+\|))(?![\w'!?])"
 )
 _PLACEHOLDER = Pattern(r"(?<=\banswer ?\(\s{0,40})sorry\s{0,40}[):]")
+_BRACKETS = tuple(zip("([{⟨⦃", ")]}⟩⦄", strict=True))
 _LITERALS = Pattern(r'"++')
 
 
@@ -232,10 +233,9 @@ def _find_body(code: str, start: int, end: int) -> int:
 
 def _is_plain_header(code: str) -> bool:
     """Tell, without lexing, that nothing in it can claim the `:=` that follows."""
-    for word in ("let", "have", "where", "|"):
-        if word in code:
-            return False
-    for opener, closer in ("()", "[]", "{}", "⟨⟩", "⦃⦄"):
+    if "let" in code or "have" in code or "where" in code or "|" in code:
+        return False
+    for opener, closer in _BRACKETS:
         if opener in code and code.count(opener) != code.count(closer):
             return False
     return True

@@ -15,7 +15,7 @@ _LETTERS = (
 )  # fmt: skip
 _MARKS = ("09", "''", "!!", "??", "₀₉", "ₐₜ", "ᵢᵪ", "ⱼⱼ")
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(128) if not chr(byte).isalnum())
-_LONG, _MANY = 8192, 8
+_LONG, _MANY, _START = 8192, 8, 5
 
 
 def _characters(ranges: tuple[str, ...]) -> frozenset[str]:
@@ -47,7 +47,9 @@ def likely_in(code: str, words: Collection[str]) -> list[str]:
         return [word for word in words if word in code]
     # Without its spaces and symbols, long code takes half the time to search for each word.
     squeezed = _squeeze(code)
-    return [word for word in words if _squeeze(word) in squeezed]
+    # Words that begin alike are ruled out together.
+    starts = {start for start in {_squeeze(word)[:_START] for word in words} if start in squeezed}
+    return [it for it in words if _squeeze(it)[:_START] in starts and _squeeze(it) in squeezed]
 
 
 def _squeeze(code: str) -> bytes:

@@ -78,30 +78,30 @@ def _namespaces(source: Source, spans: list[Span]) -> list[str]:
     return scopes if any(scopes) else []
 
 
-def _keys(source: Source, spans: list[Span]) -> list[tuple[str, str]]:
+def _keys(source: Source, spans: list[Span]) -> list[str]:
     keys = []
     namespace, reached = "", -1
     for keyword, start, limit in spans:
         if keyword in SCOPES or start != reached:
             namespace = source.namespace_at(start)
         reached = limit
-        code = source.code[start:limit].rstrip()
-        keys.append((namespace, code + source.text[start:limit] if '"' in code else code))
+        key = namespace + source.code[start:limit].rstrip()
+        keys.append(key + source.text[start:limit] if '"' in key else key)
     return keys
 
 
 def _unmatched(
-    source: Source, spans: list[Span], keys: list[tuple[str, str]], others: list[tuple[str, str]]
+    source: Source, spans: list[Span], keys: list[str], others: list[str]
 ) -> list[Declaration]:
-    spare: dict[tuple[str, str], int] = {}
-    for key in others:
+    spare: dict[str, int] = {}
+    for key in filter(set(keys).__contains__, others):
         spare[key] = spare.get(key, 0) + 1
     left = []
-    for span, key in zip(spans, keys, strict=True):
+    for (kind, start, limit), key in zip(spans, keys, strict=True):
         if spare.get(key):
             spare[key] -= 1
-        elif span[0] in DECLARATIONS:
-            left.append(Declaration(source, *span))
+        elif kind in DECLARATIONS:
+            left.append(Declaration(source, kind, start, limit))
     return left
 
 
@@ -145,6 +145,9 @@ class Matching:
 
     def _pair(self, pairs: list[Pair]) -> None:
         self.pairs += pairs
+        if len(pairs) == len(self.gone) == len(self.added):
+            self.gone, self.added = [], []
+            return
         paired = {it for pair in pairs for it in pair}
         self.gone = [it for it in self.gone if it not in paired]
         self.added = [it for it in self.added if it not in paired]

@@ -177,6 +177,8 @@ class Source:
 
     def namespace_at(self, offset: int) -> str:
         """Return what is put before a name that is declared at an offset, with its last dot."""
+        if self._scopes == []:
+            return ""
         scopes = self._all_scopes()
         low, high = 0, len(scopes)
         while low < high:
