@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from tests.support import flow
-from tests.support.claude_host import fail, say, tool
+from tests.support.claude_host import fail, say, tool, until_written
 
 pytestmark = pytest.mark.host
 
@@ -103,8 +103,9 @@ def test_a_rate_limit_is_resumed_and_the_loop_goes_on(program, claude):
 @pytest.mark.parametrize("prompt", ["never mind", "/tenterhook:stop-continuation"])
 def test_a_prompt_cancels_the_wait_to_resume(program, claude, prompt):
     flow.configure(program, "session-recovery", first_delay_seconds=8)
-    turns = [fail(429, "rate_limit_error", "Slow down"), say("Fine.", delay=2)]
-    result = claude(["go", prompt], turns, env=NO_RETRIES, linger=9)
+    turns = [fail(429, "rate_limit_error", "Slow down"), say("Fine.")]
+    waiting = until_written(".local/state/tenterhook/sessions/*/recovery.jsonl")
+    result = claude(["go", waiting, prompt], turns, env=NO_RETRIES, linger=9)
     ran = [hook for it in program.log() if it["event"] == "api_failure" for hook in it["hooks"]]
     assert any("Resume" in hook.get("actions", ()) for hook in ran)
     assert len(result.bodies()) == 2

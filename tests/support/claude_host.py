@@ -54,6 +54,11 @@ def fail(status, kind, message, **extra):
     return {"status": status, "error": {"type": kind, "message": message}, **extra}
 
 
+def until_written(pattern):
+    """Among the prompts: wait until a file that a glob in the home folder matches has content."""
+    return {"glob": pattern}
+
+
 @dataclass
 class Result:
     returncode: int
@@ -308,7 +313,14 @@ def _inside_namespace(spec):
         if not spec["prompts"]:
             later(spec["linger"], host.stdin.close)
             return
-        message = {"role": "user", "content": spec["prompts"].pop(0)}
+        prompt = spec["prompts"].pop(0)
+        if isinstance(prompt, dict):
+            home = Path(env["HOME"])
+            while not any(it.stat().st_size for it in home.glob(prompt["glob"])):
+                assert not expired.wait(0.02), f"never written: {prompt['glob']}"
+            next_prompt()
+            return
+        message = {"role": "user", "content": prompt}
         print(json.dumps({"type": "user", "message": message}), file=host.stdin, flush=True)
 
     later(spec["timeout"], give_up)
