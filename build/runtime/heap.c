@@ -10,10 +10,12 @@ void *__real_realloc(void *block, size_t size);
 void __real_free(void *block);
 
 enum { GRAIN = 16, CAPACITY = 1 << 28, EXACT_SIZES = 64, CLASSES = 256, ARENA = 1 << 18 };
+enum { EVERYDAY_ARENAS = 2, POPULATE_WRITE = 23 /* Headers before glibc 2.35 lack it. */ };
 
 extern char heap_start[];
 static SAVED size_t used;
 static SAVED PyObjectArenaAllocator usual_arenas;
+static size_t arenas_taken;
 
 /* Kept beside the heap, not in it, so that the snapshot holds no block headers. */
 static unsigned char *class_of_grain;
@@ -107,7 +109,11 @@ void *__wrap_realloc(void *block, size_t size) {
    objects lie together instead of in the gaps of many recorded pages. */
 static void *take_arena(void *context, size_t size) {
     if (recording) return size < ARENA ? take(size) : NULL;
-    return usual_arenas.alloc(context, size);
+    void *arena = usual_arenas.alloc(context, size);
+    /* Only a large input gets this far, and it will fill the arena: one call is quicker than a
+       fault for each page. An older kernel refuses it, which does no harm. */
+    if (arena && ++arenas_taken > EVERYDAY_ARENAS) madvise(arena, size, POPULATE_WRITE);
+    return arena;
 }
 
 static void free_arena(void *context, void *arena, size_t size) {

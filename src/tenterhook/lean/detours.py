@@ -21,7 +21,7 @@ _MOST_HELPERS = 200
 
 def open_macros(source: Source) -> dict[str, int]:
     """Return the token and the offset of each macro or notation that expands to a hole."""
-    stems = [stem for stem in ("macro", "elab", "notation", "fix") if stem in source.code]
+    stems = source.words.occurring(("macro", "elab", "notation", "fix"))
     keywords = tuple(keyword for keyword in MACROS if any(stem in keyword for stem in stems))
     rules = []
     for start, keyword in source.commands(0, len(source.code), keywords):

@@ -5,9 +5,8 @@ from __future__ import annotations
 from tenterhook.base import text
 from tenterhook.base.patterns import Pattern
 from tenterhook.base.record import Record
-from tenterhook.lean import detours, names, progress
+from tenterhook.lean import detours, holes, names, progress
 from tenterhook.lean.declaration import THEOREMS
-from tenterhook.lean.holes import might_have_hole
 from tenterhook.lean.source import MACROS
 
 TYPE_CHECKING = False
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from tenterhook.lean.revision import Matching, Range, Revision
     from tenterhook.lean.source import Source
 
+    Change = tuple[Declaration | None, Declaration]  # As it was, if it was there, and as it is.
     Doubt = tuple[str, str]  # A rule, and the detail of its finding.
 
 # The rules, by their public names. The first three are losses.
@@ -60,7 +60,9 @@ class Finding(Record):
 
 def find_losses(matching: Matching) -> list[Finding]:
     """Return the proofs and parts of proofs that are gone, or have given way to a hole or axiom."""
-    losses = [loss for old, new in matching.pairs if (loss := _loss_between(old, new))]
+    finished = {revision.after for revision in matching.revisions if revision.is_finished}
+    suspects = [pair for pair in matching.pairs if pair[1].source not in finished]
+    losses = [loss for old, new in suspects if (loss := _loss_between(old, new))]
     losses.sort(key=lambda it: (it.source.path, it.offset))
     opened: dict[Source, dict[str, Declaration]] = {}
     for old in matching.gone:
@@ -103,12 +105,13 @@ def reopened(new: Declaration, old: Declaration | None = None) -> Finding:
 
 def find_doubts(matching: Matching) -> Iterator[Finding]:
     """Yield what loses no proof on its face, but may make one worthless."""
-    changed: dict[Source, list[tuple[Declaration | None, Declaration]]] = {}
-    for old, new in (*matching.pairs, *((None, it) for it in matching.added)):
-        changed.setdefault(new.source, []).append((old, new))
+    changed: dict[Source, list[Change]] = {revision.after: [] for revision in matching.revisions}
+    added: list[Change] = [(None, it) for it in matching.added]
+    for change in (*matching.pairs, *added):
+        changed[change[1].source].append(change)
     for revision in matching.revisions:
         yield from _switches(revision)
-        yield from _in_declarations(revision, changed.get(revision.after, []))
+        yield from _in_declarations(revision, changed[revision.after])
 
 
 def _switches(revision: Revision) -> Iterator[Finding]:
@@ -129,14 +132,13 @@ def _occurrences(pattern: Pattern, source: Source, ranges: list[Range]) -> dict[
     return found
 
 
-def _in_declarations(
-    revision: Revision, changed: list[tuple[Declaration | None, Declaration]]
-) -> Iterator[Finding]:
+def _in_declarations(revision: Revision, changed: list[Change]) -> Iterator[Finding]:
     source = revision.after
     macros_changed = any(keyword in MACROS for keyword, _, _ in revision.new_spans)
     macros = detours.open_macros(source) if changed or macros_changed else {}
-    helpers = detours.Helpers(source, macros) if macros or might_have_hole(source.code) else None
-    has_detours = bool(macros) or "apply?" in source.code
+    has_holes = bool(macros or source.words.occurring(holes.STEMS))
+    helpers = detours.Helpers(source, macros) if has_holes else None
+    has_detours = bool(macros or source.words.occurring(("apply?",)))
     reported = set()
     for old, new in changed:
         doubts = _about_statement(old, new)
@@ -160,9 +162,9 @@ def _about_statement(old: Declaration | None, new: Declaration) -> list[Doubt]:
     if new.kind == "axiom":
         known = old and (old.finished or (old.kind, old.essence) == (new.kind, new.essence))
         return [] if known else [(NEW_AXIOM, "")]
-    if not old or old.kind not in THEOREMS or not new.finished:
+    if not old or old.kind not in THEOREMS or new.begins_like(old):
         return []
-    if new.begins_like(old) or _same_statement(old.statement, new.statement):
+    if not new.finished or _same_statement(old.statement, new.statement):
         return []
     return [(STATEMENT_CHANGED, text.one_line(_written_statement(old), 200))]
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     Hole = tuple[int, str]  # Its offset and its word.
 
 WORDS = ("sorry", "sorryAx", "admit", "stop")
+STEMS = ("sorry", "admit", "stop")  # Code without any of these has no hole.
 _LAYOUT = Pattern(
     r"\n\s*+|[(\[{⟨⦃)\]}⟩⦄]|(?<![\w'.«`])(?:by|decreasing_by|admit|stop)(?![\w'!?»]|\.\w)"
 )

@@ -143,6 +143,8 @@ def _closing_brace(source: str, start: int, end: int, depths: list[int]) -> int:
 
 def blank_quotations(code: str) -> str:
     """Return code with its syntax quotations blanked: they are data until a macro is used."""
+    if "`" not in code:  # One character is found many times faster than two.
+        return code
     pieces: list[str] = []
     done = 0
     while (start := code.find("`(", done)) >= 0 and (end := _quotation_end(code, start)):

@@ -4,18 +4,12 @@ from __future__ import annotations
 
 from tenterhook.base.patterns import Pattern
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
-
 # Each pair is the first and the last character of a range in Lean's own lexer.
 _LETTERS = (
     "AZ", "az", "__", "ÀÖ", "Øö", "øſ", "ΑΟ", "Ρ\u03a2", "ΤΩ", "ακ", "μϻ",
     "\u1f00\u1ffe", "\u2100\u214f", "\U0001d49c\U0001d59f",
 )  # fmt: skip
 _MARKS = ("09", "''", "!!", "??", "₀₉", "ₐₜ", "ᵢᵪ", "ⱼⱼ")
-_NOT_ALPHANUMERIC = bytes(byte for byte in range(128) if not chr(byte).isalnum())
-_LONG, _MANY, _START = 8192, 8, 5
 
 
 def _characters(ranges: tuple[str, ...]) -> frozenset[str]:
@@ -39,21 +33,6 @@ def ends_identifier(code: str, end: int) -> bool:
         if code[offset] not in CONTINUES:
             break
     return False
-
-
-def likely_in(code: str, words: Collection[str]) -> list[str]:
-    """Return the words that occur in some code, and maybe a few that do not."""
-    if len(code) < _LONG or len(words) < _MANY:
-        return [word for word in words if word in code]
-    # Without its spaces and symbols, long code takes half the time to search for each word.
-    squeezed = _squeeze(code)
-    # Words that begin alike are ruled out together.
-    starts = {start for start in {_squeeze(word)[:_START] for word in words} if start in squeezed}
-    return [it for it in words if _squeeze(it)[:_START] in starts and _squeeze(it) in squeezed]
-
-
-def _squeeze(code: str) -> bytes:
-    return code.encode("ascii", "ignore").translate(None, _NOT_ALPHANUMERIC)
 
 
 def find_word(code: str, word: str, start: int, end: int) -> list[int]:

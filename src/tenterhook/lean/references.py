@@ -35,7 +35,7 @@ def find_references(source: Source, lemmas: Iterable[str]) -> Iterator[Reference
     wanted.pop("", None)
     code = source.code
     opened: set[str] | None = None
-    for start, written in _candidates(code, wanted.keys()):
+    for start, written in _candidates(source, wanted.keys()):
         if code.endswith("`", 0, start):
             continue
         previous = code[max(start - 80, 0) : start].split()[-1:]
@@ -57,21 +57,22 @@ def find_references(source: Source, lemmas: Iterable[str]) -> Iterator[Reference
                 yield Reference(lemma=lemma, offset=start, declares=declared)
 
 
-def _candidates(code: str, shorts: Iterable[str]) -> Iterator[tuple[int, str]]:
+def _candidates(source: Source, shorts: Iterable[str]) -> Iterator[tuple[int, str]]:
     """Yield the names, with their offsets, on the lines that may hold a wanted one."""
-    present = set(shorts)
+    code, present = source.code, set(shorts)
     if len(present) > _FEW:
         present.intersection_update(".".join(names.mentioned(code)).split("."))
-    lines = {0: len(code)} if len(present) > _FEW else _lines_with(code, present)
+    is_few = len(present) <= _FEW
+    lines = _lines_with(code, source.words.occurring(present)) if is_few else {0: len(code)}
     for start in sorted(lines):
         for name in names.NAME.finditer(code, start, lines[start]):
             if not present.isdisjoint(names.plain(name[0]).split(".")):
                 yield name.start(), name[0]
 
 
-def _lines_with(code: str, words: set[str]) -> dict[int, int]:
+def _lines_with(code: str, words: list[str]) -> dict[int, int]:
     lines = {}
-    for word in names.likely_in(code, words):
+    for word in words:
         end = 0
         while (at := code.find(word, end)) >= 0:
             end = code.find("\n", at + len(word)) % (len(code) + 1)

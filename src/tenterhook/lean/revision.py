@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tenterhook.lean import stretches
+from tenterhook.lean import holes, stretches
 from tenterhook.lean.declaration import THEOREMS, Declaration
 from tenterhook.lean.names import NAME, last_part
 from tenterhook.lean.source import DECLARATIONS, SCOPES, Source
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     Pair = tuple[Declaration, Declaration]
 
 _MARGIN = 300  # Whether a word is a keyword can depend on this much of its neighbourhood.
+_UNFINISHED = (*holes.STEMS, "axiom")
 _VALUES = ("def", "abbrev", "opaque", "irreducible_def", "structure", "class", "inductive")
 
 
@@ -40,6 +41,10 @@ class Revision:
         old_keys, new_keys = _keys(old, old_spans), _keys(new, self.new_spans)
         self.old = _unmatched(old, old_spans, old_keys, new_keys)
         self.new = _unmatched(new, self.new_spans, new_keys, old_keys)
+        # One look at all that changed spares one at each of thousands of declarations.
+        self.is_finished = not any(
+            new.words_in(*it).occurring(_UNFINISHED) for it in self.new_ranges
+        )
 
 
 def _changed_commands(old: Source, after: str) -> tuple[list[Range], list[Range]]:
@@ -139,8 +144,14 @@ class Matching:
 
     def _match_unique(self, key_of: Callable[[Declaration], str]) -> None:
         """Pair those of one file that alone have their key, in each version."""
-        if self.gone and self.added:
-            olds, news = _by_unique_key(self.gone, key_of), _by_unique_key(self.added, key_of)
+        if not self.gone or not self.added:
+            return
+        old_keys, new_keys = list(map(key_of, self.gone)), list(map(key_of, self.added))
+        is_in_step = len(self.revisions) == 1 and old_keys == new_keys
+        if is_in_step and all(old_keys) and len(set(old_keys)) == len(old_keys):
+            self._pair(list(zip(self.gone, self.added, strict=True)))
+        else:
+            olds, news = _by_unique_key(self.gone, old_keys), _by_unique_key(self.added, new_keys)
             self._pair([(old, new) for key, old in olds.items() if old and (new := news.get(key))])
 
     def _pair(self, pairs: list[Pair]) -> None:
@@ -187,11 +198,11 @@ def _opening_in_namespace(declaration: Declaration) -> str:
 
 
 def _by_unique_key(
-    declarations: list[Declaration], key_of: Callable[[Declaration], str]
+    declarations: list[Declaration], keys: list[str]
 ) -> dict[tuple[str, str], Declaration | None]:
     found: dict[tuple[str, str], Declaration | None] = {}
-    for it in declarations:
-        if key := key_of(it):
+    for it, key in zip(declarations, keys, strict=True):
+        if key:
             in_file = it.source.path, key
             found[in_file] = None if in_file in found else it
     return found

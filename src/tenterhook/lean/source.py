@@ -6,6 +6,7 @@ from tenterhook.base.patterns import Pattern
 from tenterhook.lean import lexer, names
 from tenterhook.lean.declaration import MODIFIERS, THEOREMS, Declaration
 from tenterhook.lean.holes import might_have_hole
+from tenterhook.lean.word_filter import WordFilter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,6 +54,7 @@ class Source:
         self.path = path
         self.quoting_code = lexer.blank_text(text)
         self.code = lexer.blank_quotations(self.quoting_code)
+        self.words = WordFilter(self.code)
         self._scopes: list[tuple[int, str]] | None = None
         self._by_name: dict[str, list[Command]] | None = None
         self._proved: dict[str, set[tuple[str, str]]] = {}
@@ -63,6 +65,8 @@ class Source:
 
         There is none if what comes later reads differently now, as after an unclosed comment.
         """
+        if (start, end) == (0, len(self.text)):
+            return Source(text, self.path)
         shift = len(text) - len(self.text)
         # With the next keyword's initial.
         middle = Source(text[start : end + shift + 1], self.path)
@@ -76,6 +80,7 @@ class Source:
         edited.code = edited.quoting_code
         if self.code is not self.quoting_code or middle.code is not middle.quoting_code:
             edited.code = "".join((self.code[:start], middle.code, self.code[end + 1 :]))
+        edited.words = WordFilter(edited.code)
         if not self.commands(start, end, SCOPES) and not edited.commands(
             start, end + shift, SCOPES
         ):
@@ -86,16 +91,26 @@ class Source:
         self, start: int, end: int, keywords: tuple[str, ...] = _COMMANDS
     ) -> list[Command]:
         """Return the commands that begin in a range. Layout is no clue; keywords are."""
-        stretch = self.code[start : end + _LONGEST_KEYWORD]
-        found = [
-            (at, keyword)
-            for keyword in names.likely_in(stretch, keywords)
-            for at in names.find_word(self.code, keyword, start, end)
-            if (keyword not in _AMBIGUOUS or self._begins_command(keyword, at))
-            and not self.code.endswith(("|", "| "), 0, at)  # A constructor may have any name.
-        ]
+        code = self.code
+        found: list[Command] = []
+        for keyword in self.words_in(start, end + _LONGEST_KEYWORD).occurring(keywords):
+            offsets = names.find_word(code, keyword, start, end)
+            if keyword in _AMBIGUOUS:
+                offsets = [at for at in offsets if self._begins_command(keyword, at)]
+            # After a bar it is a constructor, which may have any name.
+            found += [
+                (at, keyword)
+                for at in offsets
+                if code[at - 1] == "\n" or not code.endswith(("|", "| "), 0, at)
+            ]
         found.sort()
         return found
+
+    def words_in(self, start: int, end: int) -> WordFilter:
+        """Return the filter for a range of the code."""
+        return (
+            self.words if not start and end >= len(self.code) else WordFilter(self.code[start:end])
+        )
 
     def _begins_command(self, keyword: str, at: int) -> bool:
         line = self.line_before(at)
@@ -133,9 +148,10 @@ class Source:
 
     def spans(self, start: int, end: int, keywords: tuple[str, ...] = _COMMANDS) -> list[Span]:
         """Return the commands in a range that ends between two commands."""
-        found = self.commands(start, end, keywords)
-        limits = [*(at for at, _ in found[1:]), end]
-        return [(keyword, at, limit) for (at, keyword), limit in zip(found, limits, strict=False)]
+        if not (found := self.commands(start, end, keywords)):
+            return []
+        starts, kinds = zip(*found, strict=True)
+        return list(zip(kinds, starts, (*starts[1:], end), strict=True))
 
     def declarations(self) -> Iterator[Declaration]:
         """Yield every declaration."""
@@ -191,7 +207,7 @@ class Source:
 
     def _all_scopes(self) -> list[tuple[int, str]]:
         if self._scopes is None:
-            self._scopes = self._read_scopes() if "namespace" in self.code else []
+            self._scopes = self._read_scopes() if self.words.occurring(("namespace",)) else []
         return self._scopes
 
     def _read_scopes(self) -> list[tuple[int, str]]:
