@@ -61,10 +61,11 @@ demo: all
 bench: all
 	$(BIN)/python -m bench $(BENCH_FLAGS)
 
+# The lock has native add-ons for x64 Linux only. `npm ci` refuses that; `npm install` obeys it.
 dist/peers/node_modules/.package-lock.json: bench/others/package-lock.json
 	mkdir -p dist/peers
 	cp bench/others/package*.json dist/peers/
-	cd dist/peers && npm ci --ignore-scripts --no-audit --no-fund
+	cd dist/peers && npm install --ignore-scripts --no-audit --no-fund
 
 # With no network, since other people's hooks are run.
 bench-peers: all $(HOSTS) dist/peers/node_modules/.package-lock.json
