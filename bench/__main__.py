@@ -91,6 +91,7 @@ class Bench:
         """The large inputs."""
         project, rounds = self._project("large"), max(5, self.rounds // 10)
         jobs = [*cases.large(project, BINARY), *cases.whole_file_changes(project, BINARY)]
+        jobs += cases.costliest_changes(project, BINARY)
         rows = self._time(project, [cases.yardstick(), *jobs], rounds)
         rows |= self._time(project, [cases.yardstick(), cases.dense_event(project, BINARY)], 5)
         rows |= self._time(

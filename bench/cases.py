@@ -179,7 +179,7 @@ def _stretch(path: Path, times: int) -> None:
 
 
 def whole_file_changes(project: Project, binary: Path) -> list[Job]:
-    """Return changes to every declaration of a 1.5 MB Lean file, the guard's worst case."""
+    """Return changes to every declaration of a 1.5 MB Lean file that has no hole."""
     source, old, new = lean_source(8600), "Nat.add_comm a b", "Nat.add_comm _ _"
     path = project.write("Proofs/Whole.lean", source)
     written = project.call("Write", {"file_path": path, "content": source}, {"type": "create"})
@@ -193,6 +193,23 @@ def whole_file_changes(project: Project, binary: Path) -> list[Job]:
         | {"session_id": "all"},
     }
     return [Job(name, [str(binary)], it, most_ms=150) for name, it in payloads.items()]
+
+
+def costliest_changes(project: Project, binary: Path) -> Iterator[Job]:
+    """Yield the edits of a whole 1.5 MB Lean file after which every declaration must be parsed."""
+    source, step = lean_source(8600), "Nat.add_comm a b"
+    with_hole = f"{source}theorem open_one : True := sorry\n"
+    edits = {
+        "After an edit of all 8,600 proofs beside a hole": (with_hole, step, "rfl", ""),
+        "After renaming all 8,600 theorems": (source, "theorem swap_", "theorem flip_", ""),
+        "After reopening all 8,600 proofs, refused": (source, step, "sorry", "BLOCKED"),
+    }
+    for number, (name, (content, old, new, expect)) in enumerate(edits.items()):
+        path = f"Proofs/Costly{number}.lean"
+        project.write(path, content)
+        payload = project.edit(path, old, new)["PostToolUse"] | {"session_id": f"costly-{number}"}
+        payload["tool_input"]["replace_all"] = True
+        yield Job(name, [str(binary)], payload, expect)
 
 
 def dense_event(project: Project, binary: Path) -> Job:
