@@ -207,7 +207,8 @@ def costliest_changes(project: Project, binary: Path) -> Iterator[Job]:
     for number, (name, (content, old, new, expect)) in enumerate(edits.items()):
         path = f"Proofs/Costly{number}.lean"
         project.write(path, content)
-        payload = project.edit(path, old, new)["PostToolUse"] | {"session_id": f"costly-{number}"}
+        payload = project.edit(path, old, new)["PostToolUse"]
+        payload["session_id"] = f"costly-{number}"
         payload["tool_input"]["replace_all"] = True
         yield Job(name, [str(binary)], payload, expect)
 
