@@ -60,7 +60,12 @@ class Finding(Record):
 
 def find_losses(matching: Matching) -> list[Finding]:
     """Return the proofs and parts of proofs that are gone, or have given way to a hole or axiom."""
-    finished = {revision.after for revision in matching.revisions if revision.is_finished}
+    # One look at all that changed spares one at each of thousands of declarations.
+    finished = {
+        revision.after
+        for revision in matching.revisions
+        if all(revision.after.is_plainly_finished(*it) for it in revision.new_ranges)
+    }
     suspects = [pair for pair in matching.pairs if pair[1].source not in finished]
     losses = [loss for old, new in suspects if (loss := _loss_between(old, new))]
     losses.sort(key=lambda it: (it.source.path, it.offset))

@@ -30,7 +30,7 @@ _FIELD_OR_BINDING = Pattern(r"\s*+(?::|←|<-)")
 
 def might_have_hole(code: str) -> bool:
     """Tell, at a glance, whether code has any of the words."""
-    return "sorry" in code or "admit" in code or "stop" in code
+    return any(map(code.__contains__, STEMS))
 
 
 def find_holes(code: str) -> list[Hole]:

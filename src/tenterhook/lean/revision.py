@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tenterhook.lean import holes, stretches
+from tenterhook.lean import stretches
 from tenterhook.lean.declaration import THEOREMS, Declaration
 from tenterhook.lean.names import NAME, last_part
 from tenterhook.lean.source import DECLARATIONS, SCOPES, Source
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     Pair = tuple[Declaration, Declaration]
 
 _MARGIN = 300  # Whether a word is a keyword can depend on this much of its neighbourhood.
-_UNFINISHED = (*holes.STEMS, "axiom")
 _VALUES = ("def", "abbrev", "opaque", "irreducible_def", "structure", "class", "inductive")
 
 
@@ -41,10 +40,6 @@ class Revision:
         old_keys, new_keys = _keys(old, old_spans), _keys(new, self.new_spans)
         self.old = _unmatched(old, old_spans, old_keys, new_keys)
         self.new = _unmatched(new, self.new_spans, new_keys, old_keys)
-        # One look at all that changed spares one at each of thousands of declarations.
-        self.is_finished = not any(
-            new.words_in(*it).occurring(_UNFINISHED) for it in self.new_ranges
-        )
 
 
 def _changed_commands(old: Source, after: str) -> tuple[list[Range], list[Range]]:
@@ -149,16 +144,14 @@ class Matching:
         old_keys, new_keys = list(map(key_of, self.gone)), list(map(key_of, self.added))
         is_in_step = len(self.revisions) == 1 and old_keys == new_keys
         if is_in_step and all(old_keys) and len(set(old_keys)) == len(old_keys):
-            self._pair(list(zip(self.gone, self.added, strict=True)))
+            self.pairs += zip(self.gone, self.added, strict=True)
+            self.gone, self.added = [], []
         else:
             olds, news = _by_unique_key(self.gone, old_keys), _by_unique_key(self.added, new_keys)
             self._pair([(old, new) for key, old in olds.items() if old and (new := news.get(key))])
 
     def _pair(self, pairs: list[Pair]) -> None:
         self.pairs += pairs
-        if len(pairs) == len(self.gone) == len(self.added):
-            self.gone, self.added = [], []
-            return
         paired = {it for pair in pairs for it in pair}
         self.gone = [it for it in self.gone if it not in paired]
         self.added = [it for it in self.added if it not in paired]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tenterhook.base.patterns import Pattern
 from tenterhook.lean import lexer, names
 from tenterhook.lean.declaration import MODIFIERS, THEOREMS, Declaration
-from tenterhook.lean.holes import might_have_hole
+from tenterhook.lean.holes import STEMS, might_have_hole
 from tenterhook.lean.word_filter import WordFilter
 
 TYPE_CHECKING = False
@@ -41,6 +41,7 @@ _NAMED = {
         "alias",
     )
 }
+_UNFINISHED = (*STEMS, "axiom")
 _NEAR = 256
 _LONGEST_KEYWORD = max(map(len, _COMMANDS))
 _LONGEST_NAMESPACE = 512
@@ -93,11 +94,11 @@ class Source:
         """Return the commands that begin in a range. Layout is no clue; keywords are."""
         code = self.code
         found: list[Command] = []
-        for keyword in self.words_in(start, end + _LONGEST_KEYWORD).occurring(keywords):
+        for keyword in self._words_in(start, end + _LONGEST_KEYWORD).occurring(keywords):
             offsets = names.find_word(code, keyword, start, end)
             if keyword in _AMBIGUOUS:
                 offsets = [at for at in offsets if self._begins_command(keyword, at)]
-            # After a bar it is a constructor, which may have any name.
+            # After a bar it is a constructor, which may have any name. Most start a line.
             found += [
                 (at, keyword)
                 for at in offsets
@@ -106,11 +107,13 @@ class Source:
         found.sort()
         return found
 
-    def words_in(self, start: int, end: int) -> WordFilter:
-        """Return the filter for a range of the code."""
-        return (
-            self.words if not start and end >= len(self.code) else WordFilter(self.code[start:end])
-        )
+    def is_plainly_finished(self, start: int, end: int) -> bool:
+        """Tell, at a glance, that a range of the code has neither a hole nor an axiom."""
+        return not self._words_in(start, end).occurring(_UNFINISHED)
+
+    def _words_in(self, start: int, end: int) -> WordFilter:
+        is_whole = not start and end >= len(self.code)
+        return self.words if is_whole else WordFilter(self.code[start:end])
 
     def _begins_command(self, keyword: str, at: int) -> bool:
         line = self.line_before(at)

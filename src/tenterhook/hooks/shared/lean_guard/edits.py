@@ -8,7 +8,6 @@ from tenterhook.hooks.shared import changes
 from tenterhook.hooks.shared.lean_guard import false_lemma_notices, grants, messages, watch
 from tenterhook.hooks.shared.lean_guard.review import Review
 from tenterhook.lean import findings, wording
-from tenterhook.lean.holes import might_have_hole
 from tenterhook.lean.revision import Revision
 from tenterhook.lean.source import Source
 
@@ -88,7 +87,7 @@ def _rules(event: ToolCall, blocking: bool) -> tuple[str, ...]:
 
 
 def _from_strings(path: str, change: FileChange, result: Source) -> list[Revision]:
-    is_clean = not might_have_hole(result.code) and "axiom" not in result.code
+    is_clean = result.is_plainly_finished(0, len(result.code))
     return [
         Revision(path, f"{_STAND_IN}{it.old}", f"{_STAND_IN}{it.new}")
         for it in change.replacements
