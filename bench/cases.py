@@ -183,8 +183,7 @@ def whole_file_changes(project: Project, binary: Path) -> list[Job]:
     source, old, new = lean_source(8600), "Nat.add_comm a b", "Nat.add_comm _ _"
     path = project.write("Proofs/Whole.lean", source)
     written = project.call("Write", {"file_path": path, "content": source}, {"type": "create"})
-    replaced = project.edit("Proofs/Whole.lean", old, new)
-    replaced["PreToolUse"]["tool_input"]["replace_all"] = True  # Both events share the input.
+    replaced = project.edit("Proofs/Whole.lean", old, new, replace_all=True)
     payloads = {
         "After writing a new 1.5 MB Lean file": written["PostToolUse"] | {"session_id": "new"},
         "Before an edit of all 8,600 proofs, 1.5 MB": replaced["PreToolUse"]
@@ -207,9 +206,8 @@ def costliest_changes(project: Project, binary: Path) -> Iterator[Job]:
     for number, (name, (content, old, new, expect)) in enumerate(edits.items()):
         path = f"Proofs/Costly{number}.lean"
         project.write(path, content)
-        payload = project.edit(path, old, new)["PostToolUse"]
+        payload = project.edit(path, old, new, replace_all=True)["PostToolUse"]
         payload["session_id"] = f"costly-{number}"
-        payload["tool_input"]["replace_all"] = True
         yield Job(name, [str(binary)], payload, expect)
 
 

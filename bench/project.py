@@ -145,8 +145,8 @@ class Project:
             content = {"filePath": str(path), "content": file.read(50_000), "startLine": 1}
         return self.call("Read", {"file_path": str(path)}, {"type": "text", "file": content})
 
-    def edit(self, name: str, old: str, new: str) -> dict[str, dict[str, Any]]:
+    def edit(self, name: str, old: str, new: str, **flags: bool) -> dict[str, dict[str, Any]]:
         """Return the payloads of an Edit."""
         path = self.root / name
-        tool_input = {"file_path": str(path), "old_string": old, "new_string": new}
+        tool_input = {"file_path": str(path), "old_string": old, "new_string": new, **flags}
         return self.call("Edit", tool_input, {"originalFile": path.read_text()})
