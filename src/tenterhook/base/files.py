@@ -38,6 +38,14 @@ def is_folder(path: str) -> bool:
     return found is not None and found.st_mode & _KIND_BITS == _FOLDER
 
 
+def is_link(path: str) -> bool:
+    """Tell whether the last part of a path is a symbolic link."""
+    try:
+        return bool(posix.readlink(path))
+    except (OSError, ValueError):
+        return False
+
+
 def list_folder(path: str) -> list[str]:
     """Return the sorted names in a folder, or none when it cannot be listed."""
     try:
@@ -74,6 +82,18 @@ def read_bytes(path: str, limit: int = SOURCE_LIMIT) -> bytes:
 def read_text(path: str, limit: int = SOURCE_LIMIT) -> str:
     """Return a file's text in whichever encoding it was saved, or raise OSError."""
     return text.decode(read_bytes(path, limit))
+
+
+def read_part(path: str, offset: int, size: int) -> bytes:
+    """Return some bytes of a regular file, or none when it cannot be opened."""
+    try:
+        descriptor = open_regular(path)
+    except OSError:
+        return b""
+    try:
+        return posix.pread(descriptor, size, max(offset, 0))
+    finally:
+        posix.close(descriptor)
 
 
 def make_folders(path: str, mode: int = 0o700) -> None:
@@ -125,16 +145,18 @@ def write_atomically(path: str, data: bytes, mode: int = 0o600, *, durable: bool
     temporary = f"{path}.{posix.getpid()}.tmp"
     descriptor = open_creating(temporary, posix.O_WRONLY | posix.O_TRUNC | posix.O_NOFOLLOW)
     try:
-        system.write_all(descriptor, data)
-        posix.fchmod(descriptor, mode)
-        if durable:
-            posix.fsync(descriptor)
+        try:
+            system.write_all(descriptor, data)
+            posix.fchmod(descriptor, mode)
+            if durable:
+                posix.fsync(descriptor)
+        finally:
+            # Before the rename: a program that is open for writing cannot be started.
+            posix.close(descriptor)
         posix.rename(temporary, path)
     except BaseException:
         remove(temporary)
         raise
-    finally:
-        posix.close(descriptor)
 
 
 def remove(path: str) -> None:

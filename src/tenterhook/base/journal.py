@@ -6,7 +6,9 @@ that is killed leaves only a torn line, which is passed over.
 
 from __future__ import annotations
 
+import fcntl
 import posix
+import sys
 import time
 
 from tenterhook.base import files
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 _LOCK_SECONDS = 1.0
 _GRACE_SECONDS = 0.1  # For the records that are made after the hooks have had their time.
 _COMPACT_ABOVE = 16 << 10
+# Linux's `struct flock` for a whole file: the kind of lock, then zeros.
+_WHOLE_FILE = fcntl.F_WRLCK.to_bytes(2, sys.byteorder) + bytes(30)
 
 
 def last_line(content: bytes) -> bytes:
@@ -78,7 +82,7 @@ def _open_locked(path: str, patience: Patience) -> tuple[int, int]:
     while True:
         descriptor = files.open_creating(path, posix.O_RDWR | posix.O_APPEND | posix.O_NOFOLLOW)
         try:
-            posix.lockf(descriptor, posix.F_TLOCK, 0)
+            _lock(descriptor)
             status = posix.fstat(descriptor)
             # With no name left, it was replaced by the holder that we waited for.
             if status.st_nlink:
@@ -93,3 +97,15 @@ def _open_locked(path: str, patience: Patience) -> tuple[int, int]:
             patience.lost = True
             raise TimeoutError(f"{path} stayed locked by another process")
         time.sleep(0.002)
+
+
+def _lock(descriptor: int) -> None:
+    """Lock an open file, or raise BlockingIOError.
+
+    A `lockf` lock would end when the process closed any descriptor of the file, as a read does.
+    These kinds do not, and still exclude an older release's `lockf`.
+    """
+    if sys.platform == "linux":
+        fcntl.fcntl(descriptor, fcntl.F_OFD_SETLK, _WHOLE_FILE)
+    else:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
