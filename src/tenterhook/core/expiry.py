@@ -1,11 +1,25 @@
-"""Removing the state of sessions and projects that have been quiet for a long time."""
+"""Removing the state of sessions and projects that have been quiet for a long time.
+
+The state folder may be one that the user keeps other things in. So a folder is removed only when
+its name and every file in it are of the kinds that we write.
+"""
 
 from __future__ import annotations
 
+import posix
+
 from tenterhook.base import files
+from tenterhook.base.patterns import Pattern
 
 _DAY = 86_400
 KEEP_DAYS = 30
+
+_FOLDER_NAMES = {"sessions": Pattern(r"[\w-]{1,80}"), "projects": Pattern(r"[0-9a-f]{16}")}
+_RECORD = Pattern(r'\{"version":\d++,"data":\{|\[\d++,"[^"]*+","/')
+_FINGERPRINTED = Pattern(r"(?:lean-copy\.|shown\.|output-)[0-9a-f]{16}(?:\.txt)?")
+# Names that others use too, so they prove nothing alone.
+_COMMON_NAMES = ("checkpoint.md", "bin/mk")
+_TEMPORARY = Pattern(r"\.\d++\.tmp$")
 
 
 def sweep_daily(folder: str, now: float) -> None:
@@ -13,17 +27,48 @@ def sweep_daily(folder: str, now: float) -> None:
     marker = f"{folder}/swept"
     if abs(now - _changed_at(marker)) < _DAY or not files.is_folder(folder):
         return
-    files.write_atomically(marker, b"")
-    oldest = now - KEEP_DAYS * _DAY
-    for group in ("sessions", "projects"):
+    files.append(marker, b"")
+    posix.utime(marker)
+    for group, pattern in _FOLDER_NAMES.items():
         for name in files.list_folder(f"{folder}/{group}"):
-            entry = f"{folder}/{group}/{name}"
-            if _changed_at(entry) < oldest and all(
-                _changed_at(f"{entry}/{file}") < oldest for file in files.list_folder(entry)
-            ):
-                import shutil
+            if pattern.fullmatch(name):
+                _remove_if_expired(f"{folder}/{group}/{name}", now - KEEP_DAYS * _DAY)
 
-                shutil.rmtree(entry, ignore_errors=True)
+
+def _remove_if_expired(folder: str, oldest: float) -> None:
+    if _changed_at(folder) >= oldest or files.is_link(folder) or files.is_link(f"{folder}/bin"):
+        return
+    names = files.list_folder(folder)
+    if files.is_folder(f"{folder}/bin"):
+        names.remove("bin")
+        names += [f"bin/{name}" for name in files.list_folder(f"{folder}/bin")]
+    if any(_changed_at(f"{folder}/{name}") >= oldest for name in names):
+        return
+    uncertain = [name for name in names if not _is_ours(folder, name)]
+    if uncertain == names or not all(_may_be_ours(folder, name) for name in uncertain):
+        return
+    # What proves the folder ours goes last, so that a sweep that is cut short can be finished.
+    for name in dict.fromkeys(uncertain + names):
+        files.remove(f"{folder}/{name}")
+    for emptied in (f"{folder}/bin", folder):
+        try:
+            posix.rmdir(emptied)
+        except OSError:
+            pass
+
+
+def _is_ours(folder: str, name: str) -> bool:
+    if name.endswith(".jsonl"):
+        return bool(_RECORD.match(files.read_part(f"{folder}/{name}", 0, 200).decode("latin-1")))
+    return bool(_FINGERPRINTED.fullmatch(name))
+
+
+def _may_be_ours(folder: str, name: str) -> bool:
+    """Tell whether a file is what a hook leaves beside its records, also when it is killed."""
+    if name in _COMMON_NAMES or _TEMPORARY.search(name):
+        return True
+    status = files.status(f"{folder}/{name}")
+    return name.endswith(".jsonl") and status is not None and not status.st_size
 
 
 def _changed_at(path: str) -> float:

@@ -1,0 +1,58 @@
+"""The sweep removes what we made, and nothing else that the state folder holds."""
+
+import os
+import shutil
+
+import pytest
+
+from tests.support import flow, formats
+
+RECORD = '{"version":1,"data":{}}\n'
+HEX = "0123456789abcdef"
+
+
+def sweep(program):
+    """Start a session with the home as the state folder, a month after all in it was written."""
+    for path in program.home.rglob("*"):
+        os.utime(path, (0, 0), follow_symlinks=False)
+    flow.start(program, "startup", session_id="new", env={"TENTERHOOK_STATE_DIR": program.home})
+
+
+def test_folders_of_the_first_release_are_removed(program):
+    for group in ("sessions", "projects"):
+        shutil.copytree(formats.STATE / group, program.home / group)
+    for name in ("checkpoint.md", "bin/mk", f"output-{HEX}.txt", "a.jsonl", "b.jsonl.12.tmp"):
+        program.write(program.home / "sessions/session-1" / name)
+    sweep(program)
+    assert os.listdir(program.home / "projects") == []
+    assert set(os.listdir(program.home / "sessions")) <= {"new"}
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        {"projects/thesis/chapter.tex": "text"},
+        {"projects/thesis/data.jsonl": RECORD},
+        {f"projects/{HEX}/notes.txt": "text"},
+        {"projects/plan.txt": "text"},
+        {"sessions/monday/chat.jsonl": '{"role": "user"}\n'},
+        {"sessions/monday/checkpoint.md": "text", "sessions/monday/bin/mk": "text"},
+        {"sessions/monday/holds.jsonl": RECORD, "sessions/monday/mine/notes.txt": "text"},
+        {"swept": "text"},
+    ],
+    ids=lambda theirs: [*theirs][-1],
+)
+def test_the_users_files_stay(program, theirs):
+    for name, content in theirs.items():
+        program.write(program.home / name, content)
+    sweep(program)
+    assert {name: (program.home / name).read_text() for name in theirs} == theirs
+
+
+def test_empty_folders_and_links_stay(program):
+    kept = program.write(program.home / "elsewhere/holds.jsonl", RECORD)
+    (program.home / "sessions/empty").mkdir(parents=True)
+    (program.home / "sessions/linked").symlink_to(kept.parent)
+    sweep(program)
+    assert kept.exists()
+    assert (program.home / "sessions/empty").is_dir()
