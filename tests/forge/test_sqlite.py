@@ -9,6 +9,7 @@ import pytest
 
 from tenterhook.base import sqlite_write
 from tenterhook.base.sqlite import DatabaseError, Reader
+from tenterhook.base.sqlite_write import Writer
 from tests.support import forge
 
 ONE_ROW = "CREATE TABLE t (a); INSERT INTO t VALUES (1)"
@@ -178,3 +179,26 @@ def test_a_bad_schema_creates_nothing(tmp_path, rest):
     with pytest.raises(DatabaseError, match="cannot be made from its schema"):
         sqlite_write.create(str(tmp_path / "x.db"), f"{ONE_ROW}; {rest.format(tmp_path)}", 0.2)
     assert not os.listdir(tmp_path)
+
+
+@pytest.mark.parametrize(("pragma", "value"), [("trusted_schema", 0), ("cell_size_check", 1)])
+def test_a_file_is_not_trusted(tmp_path, pragma, value):
+    path = forge.script(tmp_path / "x.db", ONE_ROW)
+    assert read(path, f"PRAGMA {pragma}") == [(value,)]
+    with Writer(str(path), 30) as database:
+        assert database.rows(f"PRAGMA {pragma}") == [(value,)]
+
+
+@pytest.mark.parametrize(("other", "trusted"), [("fts5(a)", 1), ("dbstat", 0)])
+def test_only_a_search_index_makes_a_writer_trust_triggers(tmp_path, other, trusted):
+    tables = f"CREATE VIRTUAL TABLE words USING fts5(a); CREATE VIRTUAL TABLE other USING {other}"
+    path = forge.script(tmp_path / "x.db", tables)
+    assert read(path, "PRAGMA trusted_schema") == [(0,)]
+    with Writer(str(path), 30) as database:
+        assert database.rows("PRAGMA trusted_schema") == [(trusted,)]
+
+
+def test_a_database_opens_as_python_3_15_asks(tmp_path, monkeypatch):
+    path, connect = forge.script(tmp_path / "x.db", ONE_ROW), sqlite3.connect
+    monkeypatch.setattr("_sqlite3.connect", lambda file, /, **named: connect(file, **named))
+    assert read(path) == [(1,)]

@@ -59,8 +59,13 @@ class Database:
         escaped = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
         try:
             connection = _sqlite3.connect(
-                f"file://{escaped}?{parameters}", self._seconds / 2, isolation_level=None, uri=True
+                f"file://{escaped}?{parameters}",
+                timeout=self._seconds / 2,
+                isolation_level=None,
+                uri=True,
             )
+            # SQLite's own advice for files from others: limit their schema, and check each page.
+            connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON")
         except FAILURES as error:
             raise self._explain(error) from None
         connection.text_factory = _decode
@@ -131,7 +136,7 @@ class Reader(Database):
         self._unlocked_since: tuple[int, int] | None = None
         if files.status(f"{self._file}-wal"):
             parameters += "" if files.status(f"{self._file}-shm") else "&readonly_shm=1"
-        elif _read_part(self._file, 18, 2) == b"\2\2":
+        elif files.read_part(self._file, 18, 2) == b"\2\2":
             # An idle WAL database. Even a read-only open would leave two files beside it.
             parameters += "&immutable=1"
             self._unlocked_since = _version(self._file)
@@ -206,21 +211,10 @@ def safe_to_open(path: str) -> str:
         # Such a journal names another file, which SQLite would delete after rolling it back.
         if (
             suffix == "-journal"
-            and _read_part(file + suffix, found.st_size - 8, 8) == _JOURNAL_MAGIC
+            and files.read_part(file + suffix, found.st_size - 8, 8) == _JOURNAL_MAGIC
         ):
             raise DatabaseError(path, "cannot be used (its journal spans other databases)")
     return file
-
-
-def _read_part(path: str, offset: int, size: int) -> bytes:
-    try:
-        descriptor = files.open_regular(path)
-    except OSError:
-        return b""
-    try:
-        return posix.pread(descriptor, size, max(offset, 0))
-    finally:
-        posix.close(descriptor)
 
 
 def _version(path: str) -> tuple[int, int]:

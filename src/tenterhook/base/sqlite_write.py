@@ -5,6 +5,7 @@ from __future__ import annotations
 import posix
 
 from tenterhook.base import files, paths, system, text
+from tenterhook.base.patterns import Pattern
 from tenterhook.base.sqlite import FAILURES, HOOK_SECONDS, Database, DatabaseError, safe_to_open
 
 TYPE_CHECKING = False
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Self
 
 _MOST_PAGES = 16384
+_FULL_TEXT_TABLE = Pattern(r"""(?i)CREATE VIRTUAL TABLE\s++["'`]?\w++["'`]?\s++USING\s++fts5\b""")
 
 
 class Writer(Database):
@@ -24,6 +26,7 @@ class Writer(Database):
     def __enter__(self) -> Self:
         try:
             self.rows("BEGIN IMMEDIATE")
+            self._allow_search_index()
         except DatabaseError:
             super().__exit__()
             raise
@@ -36,10 +39,20 @@ class Writer(Database):
         finally:
             super().__exit__()
 
+    def _allow_search_index(self) -> None:
+        """Let triggers keep a full-text index, if the file has no other kind of virtual table.
+
+        Newer SQLite counts FTS5 as harmless. In 3.40, only a trusted schema may write to it.
+        """
+        virtual = self.rows("SELECT sql FROM sqlite_master WHERE type = 'table' AND rootpage = 0")
+        if virtual and all(_FULL_TEXT_TABLE.match(str(sql)) for (sql,) in virtual):
+            self.rows("PRAGMA trusted_schema = ON")
+
     def run_script(self, script: str) -> None:
         """Run statements that are set apart by blank lines, as part of the transaction."""
         for statement in script.split("\n\n"):
             self.rows(statement)
+            self._allow_search_index()
 
     def insert(self, table: str, values: dict[str, object]) -> int:
         """Add a row with those of the values that the table has columns for, and return its id."""
@@ -61,7 +74,9 @@ class _Draft(Database):
         self._connect("/draft", "mode=memory")
         with self:
             try:
-                self._connection.executescript(f"PRAGMA max_page_count = {_MOST_PAGES};\n{script}")
+                # The script is run as it stands, so distrusting its triggers would spare nothing.
+                settings = f"PRAGMA max_page_count = {_MOST_PAGES}; PRAGMA trusted_schema = ON"
+                self._connection.executescript(f"{settings};\n{script}")
                 self._connection.commit()
                 return self._connection.serialize()
             except FAILURES as error:
