@@ -28,10 +28,11 @@ $(ENV): requirements.lock pyproject.toml
 	python3 -m build.environment
 	@touch $@
 
-# Rewritten only when the options change, which then causes a rebuild.
-dist/work/options: FORCE
+# Rewritten only when the options or the machine's libraries change, which then causes a rebuild.
+dist/work/options: $(ENV) FORCE
 	@mkdir -p $(@D)
-	@echo $(OPTIONS) | cmp -s - $@ || echo $(OPTIONS) > $@
+	@{ echo $(OPTIONS); $(BIN)/python -m build.static_parts; } > $@.new
+	@cmp -s $@.new $@ || cp $@.new $@
 
 dist/tenterhook: $(ENV) $(SOURCES) dist/work/options
 	$(BIN)/python -m build.binary --output $@ $(OPTIONS)
@@ -41,7 +42,7 @@ $(HOSTS): tests/package-lock.json
 	cd tests && npm ci --ignore-scripts --no-audit --no-fund
 
 test: all $(HOSTS)
-	$(BIN)/pytest --numprocesses auto $(PYTEST_FLAGS)
+	$(BIN)/pytest --numprocesses auto -rfEs $(PYTEST_FLAGS)
 
 lint: $(ENV) $(HOSTS)
 	$(BIN)/ruff check

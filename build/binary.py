@@ -6,8 +6,8 @@ import argparse
 import fcntl
 from pathlib import Path
 
-from build import portable, static
-from build.common import DIST, can_snapshot, publish
+from build import portable, static, static_parts
+from build.common import DIST, publish
 
 
 def version_url(release_url: str) -> str:
@@ -20,10 +20,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--output", type=Path, default=DIST / "tenterhook")
     parser.add_argument("--release-url", default="", help="the folder of the newest release")
-    parser.add_argument("--portable", action="store_true", default=not can_snapshot())
+    parser.add_argument("--portable", action="store_true")
     arguments = parser.parse_args()
-    builder = portable if arguments.portable else static
-    kind = "portable" if arguments.portable else "static"
+    obstacle = "" if arguments.portable else static_parts.obstacle()
+    kind, builder = ("portable", portable) if arguments.portable or obstacle else ("static", static)
     work = DIST / "work" / kind
     work.mkdir(parents=True, exist_ok=True)
     with (work / "lock").open("w") as lock:
@@ -32,6 +32,8 @@ def main() -> None:
         executable = builder.make_executable(work, version_url(arguments.release_url))
         publish(executable, arguments.output)
     print(f"Wrote {arguments.output} ({len(executable) / 1e6:.1f} MB)")
+    if obstacle:
+        print(f"This is the portable executable, which starts slowly. {obstacle}")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from build.common import ROOT, run
 
 def run_nuitka(program: Path, work: Path, *options: str, **flags: str) -> None:
     """Compile a staged program, leaving Nuitka's output in `work`."""
+    # Nuitka looks on PATH for patchelf, which is installed beside it.
+    path = f"{Path(sys.executable).parent}:{os.environ.get('PATH', os.defpath)}"
     run(
         sys.executable,
         "-m",
@@ -27,7 +30,7 @@ def run_nuitka(program: Path, work: Path, *options: str, **flags: str) -> None:
         *options,
         program,
         folder=work,
-        variables={**flags, "PYTHONPATH": f"{program.parent}:{ROOT}"},
+        variables={**flags, "PYTHONPATH": f"{program.parent}:{ROOT}", "PATH": path},
     )
 
 

@@ -8,33 +8,24 @@ import subprocess
 import sys
 
 from build.common import DIST, ROOT, SNAPSHOT_VERSIONS, BuildError, compiler, run
+from build.static_parts import ARCHIVES
 
 ENVIRONMENT = DIST / "env"
-# What the static link needs, and the Debian package that has it.
-ARCHIVES = {
-    "libc.a": "libc6-dev",
-    "libsqlite3.a": "libsqlite3-dev",
-    "libssl.a": "libssl-dev",
-    "libz.a": "zlib1g-dev",
-    "libexpat.a": "libexpat1-dev",
-}
 
 # Prints what an interpreter lacks.
 _PROBE = """
 import importlib.util, os, sys, sysconfig
 sys.path.insert(0, sys.argv[1])
 from build.common import can_snapshot
-value = sysconfig.get_config_var
+from build.static_parts import python_archive
 if sys.version_info < (3, 11):
     print("version")
 if not importlib.util.find_spec("ensurepip"):
     print("venv")
-if not can_snapshot():
-    print("snapshot")
-needed = [value("INCLUDEPY") + "/Python.h"]
-needed += [value("LIBPL") + "/" + value("LIBRARY")] * can_snapshot()
-if not all(map(os.path.exists, needed)):
+if not os.path.exists(sysconfig.get_config_var("INCLUDEPY") + "/Python.h"):
     print("dev")
+if not (can_snapshot() and python_archive().exists()):
+    print("snapshot")
 """
 
 
@@ -63,29 +54,16 @@ def choose_python() -> tuple[str, list[str]]:
     choices = [(python, missing) for python, missing in choices if "version" not in missing]
     if not choices:
         raise BuildError("found no Python 3.11 or later. Install one, or name it: make PYTHON=PATH")
-    return min(choices, key=lambda choice: ("snapshot" in choice[1], bool(choice[1])))
-
-
-def missing_tools(*, static: bool) -> dict[str, str]:
-    """Return each missing program or library with the Debian package that has it."""
-    has_compiler = bool(shutil.which(compiler()[0]))
-    missing = {} if has_compiler else {"a C compiler": "gcc"}
-    for name, package in ARCHIVES.items() if static else ():
-        # The compiler prints the bare name when it has no such file.
-        if not has_compiler or not run(*compiler(), f"-print-file-name={name}").startswith("/"):
-            missing[name] = package
-    if sys.platform == "linux" and not shutil.which("patchelf"):
-        missing["patchelf"] = "patchelf"
-    return missing
+    # One that can build anything comes before one that could build the static executable.
+    return min(choices, key=lambda it: (bool(set(it[1]) - {"snapshot"}), "snapshot" in it[1]))
 
 
 def main() -> None:
     """Make dist/env match the lock file, or say what to install first."""
     python, lacking = choose_python()
     missing = {f"python3-{it}": f"python3-{it}" for it in lacking if it != "snapshot"}
-    missing.update(
-        missing_tools(static="snapshot" not in lacking and not os.environ.get("PORTABLE"))
-    )
+    if not shutil.which(compiler()[0]):
+        missing["a C compiler"] = " ".join(["gcc", *ARCHIVES.values()])
     if missing:
         raise BuildError(
             f"this machine lacks {', '.join(missing)}. On Debian or Ubuntu, run:\n"

@@ -8,7 +8,7 @@ from __future__ import annotations
 import hashlib
 from pathlib import Path
 
-from build import compilation, staging
+from build import compilation, staging, static_parts
 from build.common import run
 
 
@@ -22,6 +22,7 @@ def make_executable(work: Path, release_url: str) -> bytes:
         program,
         work,
         "--mode=onefile",
+        f"--static-libpython={'auto' if static_parts.python_archive().exists() else 'no'}",
         # Each start reads the payload to check the unpacked files.
         "--onefile-no-compression",
         f"--onefile-tempdir-spec={{CACHE_DIR}}/tenterhook/{digest.hexdigest()[:16]}",

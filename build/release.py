@@ -12,7 +12,8 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from build.common import DIST, ROOT, run
+from build import static_parts
+from build.common import DIST, ROOT, BuildError, run
 from build.notices import notices
 from build.plugin_folder import write_plugin
 from tenterhook import __version__
@@ -74,6 +75,8 @@ def main() -> None:
     """Write the downloads and list them."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--release-url", default="", help="the folder that will serve them")
+    if sys.platform == "linux" and (obstacle := static_parts.obstacle()):
+        raise BuildError(f"a Linux release cannot hold the portable executable. {obstacle}")
     folder = DIST / "release"
     write_release(DIST / "tenterhook", folder, parser.parse_args().release_url)
     for path in sorted(folder.iterdir()):

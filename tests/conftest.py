@@ -10,6 +10,7 @@ from hypothesis import settings
 from build.plugin_folder import write_plugin
 from tenterhook.cli.setup.program import launcher_script
 from tests.support import claude_host
+from tests.support.needs import NAMESPACES, need
 from tests.support.program import BINARY, Program
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -28,6 +29,17 @@ def pytest_generate_tests(metafunc):
         # A real host is slow to start, and what it has to show is the binary.
         default = ["binary"] if metafunc.definition.get_closest_marker("host") else PROGRAMS
         metafunc.parametrize("executable", [chosen] if chosen else default, indirect=True)
+    if "claude_binary" in metafunc.fixturenames and metafunc.definition.get_closest_marker(
+        "oldest_too"
+    ):
+        metafunc.parametrize("claude_binary", ["newest", "oldest"], indirect=True)
+
+
+def pytest_runtest_setup(item):
+    for marker in item.iter_markers("needs"):
+        need(*marker.args)
+    if item.get_closest_marker("host"):
+        need(NAMESPACES, "ip")
 
 
 @pytest.fixture
@@ -64,6 +76,15 @@ def plugin(executable, tmp_path):
 
 
 @pytest.fixture
-def claude(program, plugin):
+def claude_binary(request):
+    binary = claude_host.OLDEST if getattr(request, "param", "") == "oldest" else claude_host.CLAUDE
+    need(binary)
+    return binary
+
+
+@pytest.fixture
+def claude(program, plugin, claude_binary):
     """Run the real Claude Code with our plugin: `claude(prompt, turns, allowed_tools=...)`."""
-    return partial(claude_host.run, program.project, plugin_dir=plugin, home=program.home)
+    return partial(
+        claude_host.run, program.project, plugin_dir=plugin, home=program.home, binary=claude_binary
+    )

@@ -6,6 +6,7 @@ import shutil
 import struct
 import subprocess
 
+from tests.support.needs import NAMESPACES, need
 from tests.support.program import BINARY, Answer
 
 MEMFD_CREATE = {"x86_64": 319, "aarch64": 279}[platform.machine()]
@@ -13,6 +14,7 @@ MEMFD_CREATE = {"x86_64": 319, "aarch64": 279}[platform.machine()]
 
 def run_in_chroot(root, *arguments, stdin="", env=None):
     """Run a copy of the binary in a root that holds only what the test has put there."""
+    need("chroot", *([NAMESPACES] if os.geteuid() else []))
     if not (root / "tenterhook").exists():
         shutil.copy(BINARY, root / "tenterhook")
     chroot = shutil.which("chroot", path="/usr/sbin:/usr/bin:/sbin:/bin")

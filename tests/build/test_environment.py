@@ -3,9 +3,12 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from build import binary
+from tests.support.needs import STATIC, need
 from tests.support.program import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the advice is for Linux")
@@ -26,14 +29,32 @@ def test_it_names_the_packages_of_a_missing_compiler(tmp_path):
     assert "apt-get install gcc libc6-dev libsqlite3-dev" in complaint(tmp_path, PATH=str(tmp_path))
 
 
-def test_it_names_only_the_library_that_is_missing(tmp_path):
+@pytest.mark.needs(STATIC)
+def test_a_missing_library_gives_the_portable_binary_and_advice(tmp_path, monkeypatch, capsys):
     compiler = tmp_path / "cc"
     compiler.write_text(
         "#!/bin/sh\ncase $1 in *sqlite*) echo libsqlite3.a;; *) echo /lib/a;; esac\n"
     )
     compiler.chmod(0o755)
-    text = complaint(tmp_path, PATH="/usr/bin:/bin", CC=str(compiler))
-    assert text.endswith("apt-get install libsqlite3-dev\n")
+    monkeypatch.setenv("CC", str(compiler))
+    monkeypatch.setattr(binary, "DIST", tmp_path)
+    monkeypatch.setattr(binary.portable, "make_executable", lambda *_: b"portable")
+    monkeypatch.setattr(sys, "argv", ["binary"])
+    binary.main()
+    assert (tmp_path / "tenterhook").read_bytes() == b"portable"
+    assert capsys.readouterr().out.endswith("apt-get install libsqlite3-dev && make\n")
+
+
+def test_patchelf_comes_with_the_environment():
+    assert Path(sys.executable).with_name("patchelf").is_file()
+
+
+@pytest.mark.parametrize(("ci", "ending"), [("", pytest.skip), ("true", pytest.fail)])
+def test_a_missing_program_skips_a_test_but_not_in_ci(monkeypatch, ci, ending):
+    monkeypatch.setenv("CI", ci)
+    with pytest.raises((pytest.skip.Exception, pytest.fail.Exception)) as raised:
+        need("sh", "no-such-program")
+    assert (raised.type, raised.value.msg) == (ending.Exception, "needs no-such-program")
 
 
 def test_it_says_which_python_it_needs(tmp_path):

@@ -9,6 +9,7 @@ import pytest
 
 from tenterhook import __version__
 from tenterhook.cli.main import COMMANDS
+from tests.support.needs import need
 
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])
@@ -125,6 +126,7 @@ def test_a_closed_pipe_is_no_error(program):
     ],
 )
 def test_completions(program, shell, trial):
+    need(shell)
     script = program.run("completions", shell).stdout
     printed = subprocess.check_output(
         [shell, "-c", f"{script}\n{trial}"], env=program.environment(), text=True
@@ -132,6 +134,7 @@ def test_completions(program, shell, trial):
     assert printed.split() == ["--dry-run"]
 
 
+@pytest.mark.needs("zsh")
 def test_zsh_takes_the_completions(program):
     completions = program.run("completions", "zsh").stdout
     script = f"autoload compinit; compinit -u\n{completions}echo $_comps[tenterhook]"

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support import forge
+from tests.support import forge, git
 from tests.support.forge import KNOWLEDGE, TRACKING, done
 from tests.support.program import DATA
 
@@ -291,20 +291,14 @@ def test_the_first_format_still_opens(program, mk):
     assert "KB: 4 findings" in program.send("SessionStart").model
 
 
-def git(program, *arguments):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-    command = ["git", *identity, *arguments]
-    subprocess.run(command, cwd=program.project, env=program.environment(), check=True)
-
-
 @pytest.mark.parametrize("folder", ["lean", ".claude/worktrees/x", "../beside"])
 def test_a_subfolder_and_a_worktree_share_the_repositorys_databases(program, folder):
-    git(program, "init", "-q")
-    git(program, "commit", "-q", "--allow-empty", "-m", "Start")
+    git.run(program, "init", "-q")
+    git.run(program, "commit", "-q", "--allow-empty", "-m", "Start")
     place = program.write(f"{folder}/lean-toolchain").parent.resolve()
     if folder != "lean":
         shutil.rmtree(place)
-        git(program, "worktree", "add", "-q", "--detach", place)
+        git.run(program, "worktree", "add", "-q", "--detach", place)
     shell = {"env": {"CLAUDE_PROJECT_DIR": None}, "cwd": place}
     assert program.run("mk", "refute", "bad", "--why", "No.", **shell).code == 0
     program.env["CLAUDE_PROJECT_DIR"] = place

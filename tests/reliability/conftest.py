@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import formats, workday
+from tests.support.needs import NAMESPACES, need
 
 
 @pytest.fixture
@@ -49,6 +50,7 @@ class SmallDisk:
 @pytest.fixture
 def disk(program, tmp_path):
     """The disk that the program's home is on."""
+    need(NAMESPACES, "mount")
     folder = tmp_path.resolve() / "disk"
     folder.mkdir()
     with subprocess.Popen(

@@ -39,7 +39,8 @@ _PAGE_PORT = 8000  # Free, as the network is new.
 PAGE_URL = f"http://127.0.0.1:{_PAGE_PORT}/page"
 
 MODULES = Path(__file__).resolve().parent.parent / "node_modules"
-CLAUDE = next(MODULES.glob("@anthropic-ai/claude-code-*/claude"), MODULES / "missing")
+CLAUDE = next(MODULES.glob("@anthropic-ai/claude-code-*/claude"), MODULES / "claude")
+OLDEST = next(MODULES.glob("oldest-claude-code-*/claude"), MODULES / "oldest-claude")
 
 
 def say(text, **extra):
@@ -102,6 +103,7 @@ def run(
     timeout=90,
     linger=0,
     page=None,
+    binary=CLAUDE,
 ):
     """`prompt` is one string or a list (each sent after the previous result).
     `linger` keeps the session open that many seconds after the last result; StopFailure
@@ -112,7 +114,7 @@ def run(
     if settings is not None:
         (home / ".claude/settings.json").write_text(json.dumps(settings))
     argv = [
-        str(CLAUDE),
+        str(binary),
         "-p",
         "--verbose",
         "--input-format",

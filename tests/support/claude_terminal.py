@@ -22,7 +22,7 @@ _PATIENCE = 45
 _CONTROL_OR_SPACE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\s")
 
 
-def run(project, script, turns=(), *, plugin_dir, home, env=None):
+def run(project, script, turns=(), *, plugin_dir, home, env=None, binary=CLAUDE):
     """Return a Result whose `output` is all that was written to the terminal."""
     config = home / ".claude"
     config.mkdir(exist_ok=True)
@@ -32,8 +32,9 @@ def run(project, script, turns=(), *, plugin_dir, home, env=None):
         "projects": {str(project): {"hasTrustDialogAccepted": True}},
     }
     (config / ".claude.json").write_text(json.dumps(onboarded))
+    plugin = ["--plugin-dir", str(plugin_dir)] if plugin_dir else []
     spec = {
-        "argv": [str(CLAUDE), "--permission-mode", "manual", "--plugin-dir", str(plugin_dir)],
+        "argv": [str(binary), "--permission-mode", "manual", *plugin],
         "cwd": str(project),
         "script": [{"await": "❯"}, *script],
         "turns": list(turns),

@@ -25,7 +25,9 @@ from tests.support.scripted_model import ScriptedModel
 ROOT = Path(__file__).resolve().parents[2]
 MODULES = ROOT / "tests/node_modules"
 OPENCODE = min(
-    MODULES.glob("opencode-linux-*/bin/opencode"), key=lambda it: len(str(it)), default=""
+    MODULES.glob("opencode-linux-*/bin/opencode"),
+    key=lambda it: len(str(it)),
+    default=MODULES / "opencode",
 )
 ADDRESS = "http://127.0.0.1:4096"  # Fixed, because the network namespace is ours alone.
 SWITCHED_OFF = (
@@ -84,7 +86,6 @@ def _strings(value):
 
 def run(project, steps, turns=(), *, home, headless=None, config=None, env=None, **options):
     """With `headless` as its extra arguments it is `opencode run`, and `steps` is its input."""
-    assert OPENCODE, "run `npm ci --ignore-scripts` in tests/ first"
     spec = {
         "project": str(project),
         "home": str(home),

@@ -5,6 +5,8 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.support.needs import need
+
 
 class Tmux:
     def __init__(self, folder, home):
@@ -23,6 +25,7 @@ class Tmux:
 
 @contextmanager
 def scratch_tmux(home):
+    need("tmux")
     # A socket's path is limited to about 100 bytes, which pytest's folders can exceed.
     with tempfile.TemporaryDirectory(prefix="tmux", dir="/tmp") as folder:
         tmux = Tmux(Path(folder), home)
