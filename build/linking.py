@@ -6,7 +6,7 @@ import re
 import sysconfig
 from pathlib import Path
 
-from build import contents, extensions
+from build import contents, extensions, static_parts
 from build.common import RUNTIME, compiler, run
 
 
@@ -25,7 +25,7 @@ def link(objects: list[Path], modules: dict[str, Path], folder: Path) -> Path:
         "-static",
         "-no-pie",
         "-fno-lto",
-        "-Wl,--gc-sections,--build-id=none,-z,norelro,-z,noexecstack",
+        "-Wl,--gc-sections,--build-id=none,-z,relro,-z,now,-z,noexecstack",
         f"-Wl,-Map,{output}.map",
         f"-Wl,-T,{RUNTIME / 'layout.ld'}",
         *(f"-Wl,--wrap={name}" for name in sorted(wrapped)),
@@ -36,7 +36,7 @@ def link(objects: list[Path], modules: dict[str, Path], folder: Path) -> Path:
         *objects,
         *(_compile(source, folder) for source in sources),
         "-Wl,--start-group",
-        Path(sysconfig.get_config_var("LIBPL"), sysconfig.get_config_var("LIBRARY")),
+        static_parts.python_archive(),
         *(f"-l{name}" for name in sorted(libraries)),
         "-Wl,--end-group",
         "-o",

@@ -1,4 +1,4 @@
-/* Additions to the linker's own script. Each is inserted ahead of the rules that it overrides. */
+/* Additions to the linker's own script. Their rules are tried before that script's. */
 
 SECTIONS {
   /DISCARD/ : {
@@ -37,7 +37,8 @@ SECTIONS {
 } INSERT AFTER .text;
 
 /* The variables of Python and of Nuitka's code, which the snapshot holds. The C library, OpenSSL
-   and SQLite keep theirs in .data and .bss, and so start afresh in every process. */
+   and SQLite keep theirs in .data and .bss, and so start afresh in every process.
+   Ahead of .data, they would fall into the part that becomes read-only at the start. */
 SECTIONS {
   .saved : ALIGN(4096) {
     saved_start = .;
@@ -46,4 +47,4 @@ SECTIONS {
     *main.build/*(.data .data.* .bss .bss.* COMMON)
     saved_end = .;
   }
-} INSERT BEFORE .data;
+} INSERT AFTER .data;

@@ -11,12 +11,15 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 from tests.build.serving import serve
+from tests.support.needs import STATIC
 from tests.support.program import BINARY, ROOT, Answer
 
 if sys.platform != "linux":
     pytest.skip("only the Linux binary is static", allow_module_level=True)
 
 from tests.build.sandbox import refuse_memfd, run_in_chroot
+
+pytestmark = pytest.mark.needs(STATIC)
 
 REMINDER = "This is a Markdown file over the configured size threshold."
 LONG = "word " * 201
@@ -53,6 +56,18 @@ def test_it_is_at_most_25_mb():
 def test_no_memory_is_both_writable_and_executable():
     with BINARY.open("rb") as file:
         assert all(segment["p_flags"] & 3 != 3 for segment in ELFFile(file).iter_segments())
+
+
+def test_its_tables_of_addresses_become_read_only():
+    with BINARY.open("rb") as file:
+        [relro] = ELFFile(file).iter_segments("PT_GNU_RELRO")
+    with subprocess.Popen([BINARY, "mcp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        server.stdin.write(b"?\n")
+        server.stdin.flush()
+        server.stdout.readline()
+        with open(f"/proc/{server.pid}/maps") as maps:
+            areas = {int(line.split("-")[0], 16): line.split()[1] for line in maps}
+    assert areas[max(start for start in areas if start <= relro["p_vaddr"])] == "r--p"
 
 
 def test_it_holds_no_path_of_the_build():
@@ -139,6 +154,7 @@ def test_the_markdown_parser_is_inside(tmp_path):
     assert "ﬁndings" in run_in_chroot(tmp_path, "mdsel", "index", "/notes.md").stdout
 
 
+@pytest.mark.needs("openssl")
 def test_https_is_inside_and_checks_certificates(tmp_path):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
