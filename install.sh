@@ -10,6 +10,8 @@ set -eu
 # `make release RELEASE_URL=...` fills this in.
 DEFAULT_URL=''
 
+USE_PIP='With Python 3.11 or newer, install the wheel with pip instead, then run: tenterhook install'
+
 fail() {
     echo "install.sh: $*" >&2
     exit 1
@@ -23,12 +25,17 @@ platform() {
     case $(uname -s) in
         Linux) system=linux ;;
         Darwin) system=macos ;;
-        *) fail "there is no download for $(uname -s). Install the wheel with pip instead." ;;
+        *) fail "there is no download for $(uname -s). $USE_PIP" ;;
     esac
+    # Under Rosetta, uname reports an Intel processor on Apple silicon.
+    if [ "$system" = macos ] && [ "$(sysctl -n sysctl.proc_translated 2>/dev/null)" = 1 ]; then
+        echo macos-arm64
+        return
+    fi
     case $(uname -m) in
         x86_64 | amd64) echo "$system-x86_64" ;;
         aarch64 | arm64) echo "$system-arm64" ;;
-        *) fail "there is no download for $(uname -m). Install the wheel with pip instead." ;;
+        *) fail "there is no download for $(uname -m). $USE_PIP" ;;
     esac
 }
 
@@ -77,7 +84,10 @@ main() {
 
     download "$url/SHA256SUMS" "$folder/SHA256SUMS"
     expected=$(awk -v name="$name" '$2 == name { print $1 }' "$folder/SHA256SUMS")
-    [ -n "$expected" ] || fail "the release at $url has no $name."
+    if [ -z "$expected" ] && [ "$name" = tenterhook-macos-x86_64 ]; then
+        fail "there is no download for an Intel Mac. $USE_PIP"
+    fi
+    [ -n "$expected" ] || fail "the release at $url has no $name. $USE_PIP"
     download "$url/$name" "$folder/tenterhook"
     actual=$(checksum <"$folder/tenterhook")
     [ "${actual%% *}" = "$expected" ] ||

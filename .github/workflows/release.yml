@@ -20,8 +20,8 @@ jobs:
         run: |
           apt-get update
           apt-get install --yes --no-install-recommends ca-certificates curl gcc git libc6-dev \
-            libexpat1-dev libsqlite3-dev libssl-dev make patchelf python3-dev python3-venv zlib1g-dev
-      - uses: actions/checkout@v4
+            libexpat1-dev libsqlite3-dev libssl-dev make openssl python3-dev python3-venv zlib1g-dev
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - name: Build and check the downloads
@@ -30,7 +30,7 @@ jobs:
           make test-release RELEASE_URL="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/latest/download"
       - name: Test the binary
         run: dist/env/bin/pytest tests/build
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.runner }}
           path: dist/release
@@ -38,15 +38,15 @@ jobs:
   macos:
     runs-on: macos-15
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - name: Build and check the downloads
         run: make test-release RELEASE_URL="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/latest/download"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: macos
           path: dist/release
@@ -57,7 +57,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: built
       - name: Gather the platforms

@@ -7,6 +7,7 @@ import pytest
 
 from build import release
 from tests.build.serving import serve
+from tests.support.needs import need
 from tests.support.program import BINARY, ROOT
 
 NAME = f"tenterhook-{release.platform_name()}"
@@ -23,6 +24,7 @@ def files(tmp_path):
 
 @pytest.fixture
 def url(files):
+    need("curl")
     with serve(files) as address:
         yield address
 
@@ -99,3 +101,18 @@ def test_it_names_a_missing_tool(home, url, tmp_path, tools, message):
     assert done.returncode == 1
     assert message in done.stderr
     assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("translated", "message"),
+    [(0, "an Intel Mac. With Python 3.11"), (1, "no tenterhook-macos-arm64")],
+)
+def test_a_mac_that_reports_an_intel_processor(home, files, url, tmp_path, translated, message):
+    (files / "SHA256SUMS").write_text("0  tenterhook-linux-x86_64\n")
+    uname = '[ "$1" = -s ] && echo Darwin || echo x86_64'
+    for name, script in {"uname": uname, "sysctl": f"echo {translated}"}.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    done = install(home, "--from", url, path=f"{tmp_path}:/usr/bin:/bin")
+    assert done.returncode == 1
+    assert message in done.stderr
