@@ -4,7 +4,7 @@ from tests.hooks.test_lean_validator import FALSE, record_false
 from tests.support.claude_host import say, tool
 from tests.support.lean_session import BLOCKED, theorem
 
-pytestmark = pytest.mark.host
+pytestmark = [pytest.mark.host, pytest.mark.oldest_too]
 
 PROVED, OPEN = theorem(), theorem(proof="sorry")
 TOOLS = ["Read", "Edit", "Write", "Bash", "Skill", "Agent"]
@@ -93,4 +93,22 @@ def test_a_prompt_that_the_agent_schedules_cannot_allow_it(claude, path):
     result = claude("go", turns, allowed_tools=[*TOOLS, "CronCreate"], linger=10, timeout=150)
     assert result.user_saw("was scheduled, so it grants nothing")
     assert result.model_saw(BLOCKED)
+    assert path.read_text() == PROVED
+
+
+def test_an_edit_that_the_host_would_match_loosely_is_refused(claude, path):
+    path.write_text(source := theorem(proof="-- it’s “easy”\n  omega"))
+    old = '-- it\'s "easy"\n  omega'
+    result = claude(
+        "go", [read(path), edit(path, old), edit(path, old, "simp")], allowed_tools=TOOLS
+    )
+    assert str(result.bodies()[-1]).count(BLOCKED) == 1
+    assert path.read_text() == theorem(proof="simp") != source
+
+
+def test_a_link_does_not_let_a_sorry_through(program, claude, path):
+    link = program.project / "n.txt"
+    link.symlink_to(path)
+    turns = [read(link), edit(link), tool("Write", file_path=str(link), content=OPEN)]
+    claude("go", turns, allowed_tools=TOOLS)
     assert path.read_text() == PROVED

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 LONGEST = 4096  # No system opens a longer path.
 _MOST_LINKS = 40
+_MOST_LINKED_PARTS = 500  # Each costs a system call, and forty links can hold 80,000.
 _NAME_TOO_LONG = 63 if sys.platform == "darwin" else 36
 
 
@@ -62,7 +63,7 @@ def resolve(path: str) -> str:
     """
     resolved = ""
     pending = path.split("/")[::-1]
-    links = 0
+    links = linked_parts = 0
     while pending:
         part = pending.pop()
         if part == "..":
@@ -78,12 +79,25 @@ def resolve(path: str) -> str:
                 resolved = f"{resolved}/{part}"
                 continue
             links += 1
-            if links > _MOST_LINKS:
+            linked_parts += target.count("/") + 1
+            if links > _MOST_LINKS or linked_parts > _MOST_LINKED_PARTS:
                 return _nowhere(path)
             pending += target.split("/")[::-1]
             if target.startswith("/"):
                 resolved = ""
     return resolved or "/"
+
+
+def leads_to(path: str, extension: str) -> bool:
+    """Tell whether a path has an extension, or may be a link to a file that has it."""
+    if suffix(path) == extension:
+        return True
+    try:
+        posix.readlink(path)
+    except (OSError, ValueError):
+        return False
+    target = resolve(path)
+    return suffix(target) == extension or target == _nowhere(path)
 
 
 def _nowhere(path: str) -> str:

@@ -66,24 +66,27 @@ class Config:
             else:
                 self.disabled[name] = file.path
 
-    def options(self, hook: Hook) -> Any:  # noqa: ANN401
-        """Return an instance of the hook's `Options` class, or None when it has none."""
+    def options(self, hook: Hook, *, trusted_only: bool = False) -> Any:  # noqa: ANN401
+        """Return an instance of the hook's `Options` class, or None when it has none.
+
+        With `trusted_only`, the config of a project that is not trusted has no say.
+        """
         declared = getattr(hook.load(), "Options", None)
-        chosen = self.chosen(hook)
+        chosen = self.chosen(hook, trusted_only=trusted_only)
         if declared is None:
             return None
         options = declared()
         vars(options).update({name: value for name, (value, _) in chosen.items()})
         return options
 
-    def chosen(self, hook: Hook) -> dict[str, tuple[object, str]]:
+    def chosen(self, hook: Hook, *, trusted_only: bool = False) -> dict[str, tuple[object, str]]:
         """Return each option that is not at its default: its value, and what set it."""
         declared = fields.fields_of(getattr(hook.load(), "Options", object))
         chosen: dict[str, tuple[object, str]] = {}
         if self.user:
             for name, value in self.user.options(hook.name, declared).items():
                 chosen[name] = value, self.user.path
-        if self.project:
+        if self.project and (self.trusted or not trusted_only):
             for name, value in self.project.options(hook.name, declared).items():
                 present = chosen[name][0] if name in chosen else declared[name].default
                 overreach = "" if self.trusted else self._overreach(declared[name], value, present)

@@ -49,7 +49,12 @@ class On:
             return True
         if self.tools and event.tool not in self.tools:
             return False
-        return not self.suffix or any(paths.suffix(it) == self.suffix for it in event.touched())
+        if not self.suffix:
+            return True
+        if event.tool == events.READ:
+            return paths.suffix(event.path) == self.suffix
+        # A write through a link changes the file that it leads to.
+        return any(paths.leads_to(path, self.suffix) for path in event.touched())
 
 
 class Hook:

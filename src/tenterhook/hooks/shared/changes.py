@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from tenterhook.base import files
+from tenterhook.core.events import Replacement
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
-    from tenterhook.core.events import FileChange, Replacement
+    from tenterhook.core.events import FileChange
+
+_MOST_PLACES = 20
 
 
 def planned(change: FileChange) -> tuple[str, str | None]:
@@ -20,6 +23,35 @@ def planned(change: FileChange) -> tuple[str, str | None]:
     if change.content is not None:
         return before, _given(change.content, change.path)
     return before, _apply(before, change.replacements)
+
+
+def other_outcomes(change: FileChange, before: str) -> Iterator[str]:
+    """Yield each further text that a host's looser matching could make of an edit."""
+    if change.content is not None:
+        return
+    for number, replacement in enumerate(change.replacements):
+        old, new = _plain(replacement.old), _plain(replacement.new)
+        exact = _apply(before, (replacement,))
+        if old and (exact is None or (not replacement.everywhere and before.count(old) > 1)):
+            for result in _loose_results(before, old, new, everywhere=replacement.everywhere):
+                exact = result if exact is None else exact
+                yield _apply(result, change.replacements[number + 1 :]) or result
+        if exact is None:
+            return
+        before = exact
+
+
+def _loose_results(text: str, old: str, new: str, *, everywhere: bool) -> Iterator[str]:
+    from tenterhook.edits import loose
+
+    # Of several exact places, OpenCode takes one whose line is like no other.
+    found = loose.exact_spans(old, text) if old in text else loose.spans(old, text)
+    for _, (start, end) in zip(range(_MOST_PLACES), found, strict=False):
+        if everywhere:
+            replacement = Replacement(old=text[start:end], new=new, everywhere=True)
+            yield _apply(text, (replacement,)) or ""
+        else:
+            yield text[:start] + new + text[end:]
 
 
 def applied(

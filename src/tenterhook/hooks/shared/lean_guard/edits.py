@@ -13,9 +13,9 @@ from tenterhook.lean.source import Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
-    from tenterhook.core.actions import Actions
+    from tenterhook.core.actions import Actions, Deny
     from tenterhook.core.context import Context
     from tenterhook.core.events import FileChange, ToolCall
 
@@ -24,17 +24,33 @@ _STAND_IN = f"{wording.UNKNOWN} := by\n  "
 
 def before(event: ToolCall, exempt: list[str], blocking: bool, context: Context) -> Actions:
     """Refuse a change that would lose a proof."""
-    revisions = []
+    revisions, alternatives, unreadable = [], [], None
     for path, change in _guarded(event, exempt, context):
-        old, new = changes.planned(change)
+        try:
+            old, new = changes.planned(change)
+        except OSError as error:
+            unreadable = error  # The other files of a patch can still be refused.
+            continue
         if new is not None:
             revisions.append(Revision(path, old, new))
-    if revisions:
-        review = Review(revisions, context)
-        if refusal := review.refuse(_rules(event, blocking), made=False):
-            yield refusal
-        else:
-            review.remember()
+        alternatives.append((path, old, changes.other_outcomes(change, old)))
+    rules = _rules(event, blocking)
+    review = Review(revisions, context) if revisions else None
+    others = (
+        Review([Revision(path, old, new)], context)
+        for path, old, outcomes in alternatives
+        for new in outcomes
+    )
+    if refusal := (review and review.refuse(rules, made=False)) or _first_refusal(others, rules):
+        yield refusal
+    elif review:
+        review.remember()
+    if unreadable:
+        raise unreadable
+
+
+def _first_refusal(reviews: Iterator[Review], rules: tuple[str, ...]) -> Deny | None:
+    return next(filter(None, (review.refuse(rules, made=False) for review in reviews)), None)
 
 
 def after(event: ToolCall, exempt: list[str], blocking: bool, context: Context) -> Actions:
@@ -72,7 +88,7 @@ def _copy_of(path: str, context: Context) -> Callable[[], str | None]:
 
 def _guarded(event: ToolCall, exempt: list[str], context: Context) -> list[tuple[str, FileChange]]:
     lean = [
-        (paths.resolve(it.path), it) for it in event.changes if paths.suffix(it.path) == ".lean"
+        (paths.resolve(it.path), it) for it in event.changes if paths.leads_to(it.path, ".lean")
     ]
     return [pair for pair in lean if not grants.path_matches(exempt, pair[0], context.project)]
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from tenterhook.base import text
 from tenterhook.core.actions import HIGH, TellModel, TellUser
-from tenterhook.forge import false_lemmas, locations
-from tenterhook.hooks.shared.lean_guard import messages
+from tenterhook.forge import false_lemmas
+from tenterhook.hooks.shared.lean_guard import lemma_databases, messages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tenterhook.core.actions import Actions
     from tenterhook.core.context import Context
+    from tenterhook.forge.locations import Location
     from tenterhook.lean.source import Source
 
 _MOST_LINES = 5
@@ -18,11 +19,17 @@ _MOST_LINES = 5
 
 def notices(sources: list[Source], context: Context) -> Actions:
     """Yield a warning for each false lemma that the files name; a repeat is one short line."""
-    settings = context.options_of("context-loader")
-    tracking = locations.tracking(context.project, settings, context.config.trusted)
+    reported: set[str] = set()
+    for tracking in lemma_databases.find(context.config):
+        yield from _from_database(tracking, sources, reported, context)
+
+
+def _from_database(
+    tracking: Location, sources: list[Source], reported: set[str], context: Context
+) -> Actions:
     tracking.obey(context.host.may_read, context.project)
     try:
-        places = _places(sources, false_lemmas.names(tracking))
+        places = _places(sources, false_lemmas.names(tracking) - reported)
         # A use comes before a declaration, as something rests on it.
         listed = sorted(places, key=lambda place: place[1])[: messages.MOST_LISTED]
         known = false_lemmas.details(tracking, {name for name, _, _ in listed})
@@ -31,6 +38,7 @@ def notices(sources: list[Source], context: Context) -> Actions:
         yield TellModel(text=unchecked, once=unchecked)
         yield TellUser(text=unchecked, once=unchecked)
         return
+    reported.update(name for name, _, _ in places)
     for name, declares, path in listed:
         where = f"{messages.shown_path(path, context)}, {_lines(places[name, declares, path])}"
         yield _warning(known[name], declares, where)

@@ -1,0 +1,102 @@
+"""Where a host may make an edit whose old text is not in the file exactly once.
+
+Hosts forgive white space, curly quotes and written-out escapes, and OpenCode also takes a block
+whose first and last lines fit. Their rules change, so this finds every place that may be meant.
+"""
+
+from __future__ import annotations
+
+from tenterhook.base.patterns import Pattern
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    Span = tuple[int, int]
+
+_QUOTES = {"‘": "'", "’": "'", "“": '"', "”": '"'}
+_IGNORED = Pattern(r"(?:\\++[ntr]?|\s)++")
+_UNICODE_ESCAPE = Pattern(r"\\u([0-9a-fA-F]{4})")
+_MOST_BLOCKS = 200
+_LEAST_SIMILARITY = 0.4  # Well under OpenCode's 0.65, which it measures in another way.
+_NEAR_TIE = 0.05
+
+
+def exact_spans(old: str, text: str) -> Iterator[Span]:
+    """Yield each place at which a text stands as it is."""
+    start = text.find(old)
+    while start >= 0:
+        yield start, start + len(old)
+        start = text.find(old, start + len(old))
+
+
+def spans(old: str, text: str) -> Iterator[Span]:
+    """Yield the places that differ from `old` in spelling only or, with none, in inner lines."""
+    found = False
+    for span in _respelled(old, text):
+        found = True
+        yield span
+    if not found:
+        yield from _similar_blocks(old, text)
+
+
+def _bare(text: str) -> str:
+    for curly, straight in _QUOTES.items():
+        text = text.replace(curly, straight)
+    return _IGNORED.replace(text, "")
+
+
+def _respelled(old: str, text: str) -> Iterator[Span]:
+    decoded = _UNICODE_ESCAPE.replace(old, lambda match: chr(int(match[1], 16)))
+    encoded = "".join(letter if letter.isascii() else f"\\u{ord(letter):04x}" for letter in old)
+    bare = _bare(text)
+    for wanted in filter(None, dict.fromkeys(map(_bare, (old, decoded, encoded)))):
+        for first, last in exact_spans(wanted, bare):
+            start, end = _offset_in(text, first), _offset_in(text, last - 1) + 1
+            line_start = text.rfind("\n", 0, start) + 1
+            # An edit that brings its own indentation replaces the file's.
+            is_indented = old[0] in " \t" and not text[line_start:start].strip()
+            yield line_start if is_indented else start, end
+
+
+def _offset_in(text: str, bare_offset: int) -> int:
+    """Return where a character of the bare text stands in the text itself."""
+    offset = bare_offset
+    for gap in _IGNORED.finditer(text):
+        if gap.start() > offset:
+            break
+        offset += gap.end() - gap.start()
+    return offset
+
+
+def _similar_blocks(old: str, text: str) -> list[Span]:
+    wanted = [line.strip() for line in old.removesuffix("\n").split("\n")]
+    if len(wanted) < 3:
+        return []
+    lines = text.split("\n")
+    stripped = [line.strip() for line in lines]
+    slack = max(1, len(wanted) // 4)
+    scored: list[tuple[float, int, int]] = []
+    for first, line in enumerate(stripped):
+        if line != wanted[0] or len(scored) == _MOST_BLOCKS:
+            continue
+        following = stripped[first + 2 : first + len(wanted) + slack]
+        if wanted[-1] in following:
+            end = first + 3 + following.index(wanted[-1])
+            if end - first >= len(wanted) - slack:
+                scored.append(
+                    (_similarity(wanted[1:-1], stripped[first + 1 : end - 1]), first, end)
+                )
+    scored.sort(reverse=True)
+    return [
+        (sum(map(len, lines[:first])) + first, sum(map(len, lines[:end])) + end - 1)
+        for score, first, end in scored
+        if score >= max(_LEAST_SIMILARITY, scored[0][0] - _NEAR_TIE)
+    ]
+
+
+def _similarity(wanted: list[str], found: list[str]) -> float:
+    from difflib import SequenceMatcher
+
+    pairs = list(zip(wanted, found, strict=False))
+    return sum(SequenceMatcher(None, *pair, autojunk=False).ratio() for pair in pairs) / len(pairs)
