@@ -221,3 +221,70 @@ def test_after_a_patch_a_hook_has_each_file_to_itself_and_is_heard_once(program,
     assert server.ask("after", tool="apply_patch", args={"patchText": patch})["deny"] == "No."
     assert [it["tool_input"]["new_string"].strip() for it in seen(program)] == ["A", "B", "C"]
     assert not (program.project / "raced").exists()
+
+
+CONDITIONS = {
+    "git tag v1": True,
+    "git tag": True,
+    "git  tag   v1": True,
+    "X=1 git tag v1": True,
+    "timeout 9 git tag v1": True,
+    "if true; then git tag v1; fi": True,
+    "for v in a b; do nice -n 5 git tag $v; done": True,
+    "{ git tag v1; } > log": True,
+    "git \\\n  'tag' v1": True,
+    "bash -c 'git tag v1'": True,
+    "echo $(git tag v1)": True,
+    "echo `git tag v1`": True,
+    "cat <<END\n$(git tag v1)\nEND": True,
+    "eval 'git tag v1'": True,
+    "echo 'git tag v1' | sh": True,
+    "$GIT tag v1": True,
+    "git $ACTION v1": True,
+    "git status": False,
+    "git tagline": False,
+    "echo git tag v1": False,
+    "echo 'a; git tag v1'": False,
+    "git log $RANGE # git tag v1": False,
+    'git commit -m "$(date)"': False,
+}
+
+
+def test_a_condition_is_held_against_each_command_of_a_line(program, server):
+    declare(program, "PreToolUse", DENY, **{"if": "Bash(git tag *)"})
+    assert {line: "deny" in bash(server, line) for line in CONDITIONS} == CONDITIONS
+
+
+@pytest.mark.parametrize("command", ["exit 1", "./missing", "sleep 60", "echo '{broken'"])
+def test_a_failure_blocks_where_the_entry_asks_for_that(program, server, command):
+    declare(program, "PreToolUse", command, timeout=1, onFailure="block")
+    assert "onFailure" in bash(server)["deny"]
+    declare(program, "PreToolUse", command, timeout=1, onFailure="continue")
+    assert "deny" not in bash(server)
+    declare(program, "Stop", command, timeout=1, onFailure="block")
+    assert "prompt" not in server.stop()
+
+
+def test_success_does_not_block_on_failure(program, server):
+    declare(program, "PreToolUse", "echo fine", answering(), onFailure="block")
+    assert bash(server) == {}
+
+
+@pytest.mark.parametrize("event", ["PreToolUse", "PostToolUse", "UserPromptSubmit"])
+def test_a_refusal_needs_no_state(program, server, event):
+    program.env["TENTERHOOK_STATE_DIR"] = "/dev/null/state"
+    declare(program, event, answering(**{"continue": False, "stopReason": "Halt."}), DENY)
+    if event == "UserPromptSubmit":
+        answer = server.ask("prompt", text="wait")
+    else:
+        answer = bash(server, kind="before" if event == "PreToolUse" else "after")
+    assert "Halt." in answer["deny"]
+    assert "No." in answer["deny"]
+
+
+def test_the_repositorys_local_hooks_run_in_a_subfolder(program, server):
+    program.write(".git/HEAD")
+    program.configure({"trusted_projects": [str(program.project)]})
+    declare(program, "PreToolUse", DENY, file=".claude/settings.local.json")
+    server.settings["directory"] = str(program.write("web/a.ts").parent)
+    assert bash(server)["deny"] == "No."

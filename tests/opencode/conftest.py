@@ -6,6 +6,7 @@ from tenterhook.hooks.commands import COMMANDS
 from tenterhook.hooks.table import REGISTRY
 from tenterhook.hosts.opencode import registration
 from tests.support import opencode_host
+from tests.support.needs import need
 from tests.support.opencode_server import Server
 
 
@@ -23,6 +24,7 @@ def install(program):
 @pytest.fixture
 def opencode(program, install):
     """Run the real OpenCode with our plugin and every hook on: `opencode(steps, turns, ...)`."""
+    need(opencode_host.OPENCODE)
     install(program.executable)
     yield partial(opencode_host.run, program.project, home=program.home)
     # The plugin never throws into the host, so its own mistakes show only in the host's log.

@@ -59,6 +59,25 @@ def test_lean_validator_refuses_an_edit_until_the_user_allows_it(opencode, progr
     assert result.sent().count("[math-forge] BLOCKED:") == 1
 
 
+@pytest.mark.parametrize("way", ["written-out line end", "similar middle line", "link"])
+def test_lean_validator_refuses_what_the_host_would_match_loosely(opencode, program, way):
+    source = "theorem two : 1 + 1 = 2 := by\n  norm_num\n  rfl\n"
+    old = {
+        "written-out line end": source.strip().replace("\n", "\\n"),
+        "similar middle line": source.strip().replace("norm_num", "norm_nom"),
+    }.get(way, source.strip())
+    name = "n.txt" if way == "link" else "Two.lean"
+    proof = program.write("Two.lean", source)
+    (program.project / "n.txt").symlink_to(proof.name)
+    head = "theorem two : 1 + 1 = 2 := by\n  "
+    edits = [
+        call("edit", filePath=name, oldString=old, newString=head + it) for it in ("sorry", "simp")
+    ]
+    result = opencode("go", [*edits, DONE])
+    assert "[math-forge] BLOCKED:" in result.sent(1)
+    assert proof.read_text() == f"{head}simp\n"
+
+
 def test_lean_validator_and_comment_checker_understand_patches(opencode, program):
     proof, code = program.write("Two.lean", PROVED), program.write("a.py", "n = 0\n")
     hole = ["@@", "-  rfl", "+  sorry"]
@@ -126,6 +145,7 @@ def test_edit_error_recovery_advises_in_every_later_request(opencode, program):
     assert result.sent().count("The edit of a.py did not apply") == 1
 
 
+@pytest.mark.needs("rg")
 def test_agent_usage_reminder_comes_once(opencode, program):
     program.configure({"hooks": {"agent-usage-reminder": {"searches": 3}}})
     searches = [
@@ -138,6 +158,7 @@ def test_agent_usage_reminder_comes_once(opencode, program):
     assert counts == [0, 1, 1]
 
 
+@pytest.mark.needs("git")
 def test_non_interactive_env_sets_variables_and_refuses_an_editor(opencode):
     command = 'echo "pager=$GIT_PAGER"'
     result = opencode("go", [call("bash", command=command), call("bash", command="vim a"), DONE])
@@ -146,6 +167,7 @@ def test_non_interactive_env_sets_variables_and_refuses_an_editor(opencode):
     assert "`vim` needs a person at a terminal" in result.sent()
 
 
+@pytest.mark.needs("tmux")
 def test_interactive_bash_session_recalls_tmux_after_a_compaction(opencode, tmp_path_factory):
     socket = tmp_path_factory.mktemp("t") / "s"
     try:
@@ -197,3 +219,13 @@ def test_claude_code_hooks_runs_all_six_events(opencode, program):
     assert [it["hook_event_name"] for it in seen] == [*list(commands)[:5], "Stop", "PreCompact"]
     assert seen[3]["tool_input"] == {"file_path": str(program.project / "a"), "content": "b"}
     assert [it["stop_hook_active"] for it in seen[4:6]] == [False, True]
+
+
+def test_a_users_guard_sees_through_wrappers_and_blocks_when_it_fails(opencode, program):
+    handler = {"type": "command", "command": "exit 1", "if": "Bash(touch *)", "onFailure": "block"}
+    settings = {"hooks": {"PreToolUse": [{"hooks": [handler]}]}}
+    program.write(program.home / ".claude/settings.json", json.dumps(settings))
+    lines = ["X=1 touch a", "timeout 9 touch b", "if true; then touch c; fi", "echo touch > d"]
+    result = opencode("go", [*(call("bash", command=line) for line in lines), DONE])
+    assert result.sent().count("onFailure is set to block") == 3
+    assert [path.name for path in program.project.glob("?")] == ["d"]

@@ -24,3 +24,11 @@ def is_checkout(folder: str) -> bool:
         return "/modules/" not in files.read_text(f"{folder}/.git", 4096)
     except OSError:
         return files.is_folder(f"{folder}/.git")
+
+
+def repository_root(folder: str) -> str:
+    """Return the top of the main checkout that a folder belongs to; outside git, the folder."""
+    for above in paths.ancestors(folder):
+        if files.status(f"{above}/.git"):
+            return main_checkout(above) or above
+    return folder

@@ -8,6 +8,7 @@ import time
 from contextlib import ExitStack, suppress
 from typing import IO, TYPE_CHECKING
 
+from tenterhook.base import system
 from tenterhook.base.process import Finished
 
 if TYPE_CHECKING:
@@ -32,12 +33,13 @@ def run_all(jobs: list[Job], project: str) -> list[Finished | None]:
     running: dict[int, tuple[Popen[bytes], list[IO[bytes]], float]] = {}
     with ExitStack() as stack:
         for index, (command, payload, seconds) in enumerate(jobs):
-            # Files, not pipes: a child that the command leaves behind would keep a pipe open.
-            streams: list[IO[bytes]] = [
-                stack.enter_context(tempfile.TemporaryFile()) for _ in range(3)
-            ]
-            os.pwrite(streams[0].fileno(), payload, 0)
             try:
+                # Files, not pipes: a child that the command leaves behind would keep a pipe open.
+                streams: list[IO[bytes]] = [
+                    stack.enter_context(tempfile.TemporaryFile()) for _ in range(3)
+                ]
+                system.write_all(streams[0].fileno(), payload)
+                os.lseek(streams[0].fileno(), 0, os.SEEK_SET)
                 child = _start(command, seconds, streams, project)
             except (OSError, ValueError) as error:
                 results[index] = Finished(_NOT_STARTED, "", str(error))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tenterhook.base import files, jsonio, paths, system
+from tenterhook.base import checkouts, files, jsonio, system
 from tenterhook.base.jsonio import get_object, get_objects, get_text
 from tenterhook.base.patterns import Pattern
 from tenterhook.base.record import Record
@@ -15,7 +15,6 @@ _SIZE_LIMIT = 1 << 20
 _NAMES = Pattern(r"[\w|, -]++")
 # As a word's last part, so that a script in a folder of that name still runs.
 _CALLS_US = Pattern(r"""(?:^|[\s/"'`;&|(=])tenterhook(?:$|[\s"'`;&|)])""")
-_PIECE_END = Pattern(r"[;&|\n()`]++")
 
 
 class Source(Record):
@@ -35,6 +34,7 @@ class Command(Record):
     seconds: float  # Zero when the entry sets no limit.
     condition: str
     waited_for: bool
+    blocks_on_failure: bool = False
 
 
 def sources(project: str) -> list[Source]:
@@ -43,6 +43,7 @@ def sources(project: str) -> list[Source]:
         (f"{system.claude_folder()}/settings.json", False),
         (f"{project}/.claude/settings.json", True),
         (f"{project}/.claude/settings.local.json", True),
+        (f"{checkouts.repository_root(project)}/.claude/settings.local.json", True),
     )
     found: dict[tuple[int, int], Source] = {}
     for path, in_project in candidates:
@@ -83,6 +84,7 @@ def _command(handler: JsonObject) -> Command:
         seconds=seconds if isinstance(seconds, (int, float)) and seconds > 0 else 0,
         condition=get_text(handler, "if"),
         waited_for=not (handler.get("async") or handler.get("asyncRewake")),
+        blocks_on_failure=handler.get("onFailure") == "block",
     )
 
 
@@ -99,28 +101,3 @@ def matches(matcher: str, subject: str) -> bool:
         return re.search(matcher, subject) is not None
     except (re.error, OverflowError, RecursionError, ValueError):
         return False
-
-
-def condition_fits(condition: str, payload: JsonObject) -> bool:
-    """Tell whether an entry's `if`, such as `Bash(git *)` or `Edit(*.ts)`, fits a tool call."""
-    if not condition:
-        return True
-    tool, _, pattern = condition.removesuffix(")").partition("(")
-    if tool != payload.get("tool_name") or not pattern:
-        return tool == payload.get("tool_name")
-    from fnmatch import fnmatchcase
-
-    given = get_object(payload, "tool_input")
-    if path := get_text(given, "file_path"):
-        pattern = system.expand_home(pattern).lower().replace("**/", "*")
-        names = (path, paths.relative(path, payload["cwd"]), paths.name(path))
-        patterns = (pattern, pattern.removeprefix(".").removeprefix("/"))
-        return any(fnmatchcase(name.lower(), it) for name in names for it in patterns)
-    pattern = f"{pattern[:-2]} *" if pattern.endswith(":*") else pattern
-    command = get_text(given, "command")
-    # Other tools' rules have forms of their own, and running a guard is the safer mistake.
-    return not command or any(
-        fnmatchcase(piece.strip(), it)
-        for piece in [command, *_PIECE_END.replace(command, "\n").split("\n")]
-        for it in (pattern, pattern.removesuffix(" *"))
-    )

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _BLOCKING = 2
 _LONGEST_REASON = 10_000
 _PLAIN_TEXT_IS_CONTEXT = ("SessionStart", "UserPromptSubmit", "PreCompact")
+_CAN_BLOCK = ("UserPromptSubmit", "PreToolUse", "PostToolUse")
 _NO_REASON = "One of the user's hooks objects, and gives no reason."
 _ASK = (
     "One of the user's hooks wants their approval for this call, and cannot ask for it here, "
@@ -31,24 +32,32 @@ class Verdict(Record):
     halt: str = ""  # Why the agent must not go on at all.
 
 
-def read(done: Finished, command: str, payload: JsonObject) -> Verdict:
-    """Return the verdict of a command that has ended."""
-    event = payload["hook_event_name"]
-    named = f"tenterhook: the {event} hook `{text.one_line(command, 80)}`"
-    if done.code is None:
-        return Verdict(message=f"{named} was stopped at its time limit.")
+def read(done: Finished, command: str, payload: JsonObject, *, strict: bool = False) -> Verdict:
+    """Return the verdict of a command that has ended. If `strict`, a failure is an objection."""
     if done.code == _BLOCKING:
         return Verdict(objection=text.shorten(done.stderr, _LONGEST_REASON) or _NO_REASON)
+    event = payload["hook_event_name"]
     try:
         answer = jsonio.loads(done.stdout)
     except ValueError:
         answer = None
-    if isinstance(answer, dict):
+    failure = _failure(done, is_json=isinstance(answer, dict))
+    report = f"tenterhook: the {event} hook `{text.one_line(command, 80)}` {failure}"
+    if failure and strict and event in _CAN_BLOCK:
+        return Verdict(objection=f"{report} Its onFailure is set to block.", message=report)
+    if isinstance(answer, dict) and done.code is not None:
         return _from_json(answer, payload)
-    if done.code:
-        detail = text.one_line(done.stderr, 200)
-        return Verdict(message=f"{named} failed with exit code {done.code}. {detail}".strip())
+    if done.code != 0:
+        return Verdict(message=report)
     return Verdict(context=done.stdout if event in _PLAIN_TEXT_IS_CONTEXT else "")
+
+
+def _failure(done: Finished, *, is_json: bool) -> str:
+    if done.code is None:
+        return "was stopped at its time limit."
+    if done.code:
+        return f"failed with exit code {done.code}. {text.one_line(done.stderr, 200)}".strip()
+    return "printed JSON that is not valid." if done.stdout[:1] == "{" and not is_json else ""
 
 
 def _from_json(answer: JsonObject, payload: JsonObject) -> Verdict:

@@ -17,8 +17,8 @@ from tenterhook.bridge import settings
 from tenterhook.core import events, holds
 from tenterhook.core.actions import HIGH, Deny, KeepGoing, TellModel, TellUser
 from tenterhook.core.fields import LOWER_ONLY, NEEDS_TRUST, Integer
-from tenterhook.core.state import State
-from tenterhook.hooks.shared import claude_payloads
+from tenterhook.core.state import State, StateError
+from tenterhook.hooks.shared import claude_conditions, claude_payloads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,30 +68,36 @@ on_before_compact = on_session_start
 
 def on_prompt(event: events.Prompt, options: Options, context: Context) -> Actions:
     """Let the hooks see, add to or refuse what the user has typed."""
-    yield from holds.note_prompt(event, context)
+    try:
+        yield from holds.note_prompt(event, context)
+    except StateError:
+        pass  # The user's hooks must see the prompt all the same.
     if event.from_user:
         yield from on_before_tool(event, options, context)
 
 
 def on_before_tool(event: events.Event, options: Options, context: Context) -> Actions:
     """Refuse if any hook objects. No answer grants anything."""
-    for verdict in (yield from _run(event, options, context)):
+    verdicts = yield from _run(event, options, context)
+    for verdict in verdicts:
         yield from _pass_on(verdict)
         if verdict.halt:
-            holds.halt(context)
             yield Deny(reason=f"Stop working and tell the user why: {verdict.halt}")
         elif verdict.objection:
             yield Deny(reason=verdict.objection)
+    # Saving comes last, as it can fail.
+    if any(verdict.halt for verdict in verdicts):
+        holds.halt(context)
 
 
 def on_after_tool(event: events.ToolCall, options: Options, context: Context) -> Actions:
     """Run the hooks for a call that has succeeded."""
+    if not event.failed:
+        yield from on_before_tool(event, options, context)
     blocks = context.state(StopBlocks)
     if blocks.count:
         with blocks:
             blocks.reset()
-    if not event.failed:
-        yield from on_before_tool(event, options, context)
 
 
 def on_stop(event: events.Stop, options: Options, context: Context) -> Actions:
@@ -127,11 +133,13 @@ def _run(
     sources = yield from _usable_sources(event, context)
     chosen: list[Choice] = []
     for subject, payload in claude_payloads.payloads(event) if sources else ():
+        name = payload["hook_event_name"]
+        declared = [it for source in sources for it in settings.commands(source, name, subject)]
         fitting = {
             (command.command, command.arguments): command
-            for source in sources
-            for command in settings.commands(source, payload["hook_event_name"], subject)
-            if settings.condition_fits(command.condition, payload)
+            # Of equal commands only one runs, and that must be one that blocks.
+            for command in sorted(declared, key=lambda command: command.blocks_on_failure)
+            if claude_conditions.fits(command.condition, payload)
         }
         chosen += [(command, payload) for command in fitting.values()]
     if not chosen or context.dry_run:
@@ -150,7 +158,9 @@ def _run(
         for batch in _batches(chosen):
             results = running.run_all([job(*it) for it in batch], context.project)
             for done, (command, payload) in zip(results, batch, strict=True):
-                if done and (verdict := verdicts.read(done, command.command, payload)) not in found:
+                strict = command.blocks_on_failure
+                verdict = done and verdicts.read(done, command.command, payload, strict=strict)
+                if verdict and verdict not in found:
                     found.append(verdict)
     return found
 

@@ -18,6 +18,7 @@ _WRAPPERS = {
     "nice": ("-n",),
     "nohup": (),
     "setsid": (),
+    "stdbuf": ("-i", "-o", "-e"),
     "sudo": ("-u", "-g", "-C", "-D", "-p"),
     "time": ("-f", "-o"),
     "timeout": ("-k", "-s"),

@@ -12,6 +12,7 @@ from tenterhook.bridge import verdicts
 from tenterhook.cli.setup import config_edit
 from tenterhook.core import fields
 from tenterhook.core.config import Config
+from tenterhook.hooks.shared import claude_conditions
 from tenterhook.hooks.table import REGISTRY
 from tenterhook.hosts.claude_code import permissions as claude_permissions
 from tenterhook.hosts.opencode import permissions as opencode_permissions
@@ -175,4 +176,4 @@ def user_hooks(data):
         assert command.command.strip() not in ("", "tenterhook")
         assert command.seconds >= 0
         for given in ({"command": "git add"}, {"file_path": "/project/a.ts"}):
-            hook_settings.condition_fits(command.condition, call | {"tool_input": given})
+            claude_conditions.fits(command.condition, call | {"tool_input": given})
