@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -125,3 +126,27 @@ def test_nothing_from_outside_or_forbidden_or_for_dependencies(program):
     assert touch(program, "a.ts") == ""
     deny(program)
     assert touch(program, "a.ts").count(BODY) == 1
+
+
+def test_rules_in_many_subfolders(program):
+    for number in range(1000):
+        (program.project / f".cursor/rules/{number:04}").mkdir(parents=True)
+    program.write(".cursor/rules/0999/ts.mdc", TYPESCRIPT)
+    read = {"file_path": program.write("a.ts")}
+    within = program.after("Read", read)
+    assert (BODY in within.model, within.user) == (True, "")
+    program.write(".cursor/rules/1000/ts.mdc", TYPESCRIPT)
+    assert "first 1,000 subfolders of .cursor/rules" in program.after("Read", read).user
+    assert program.after("Read", read).user == ""
+
+
+def test_no_rule_is_sent_twice_however_many_the_agent_has(program):
+    program.write(CURSOR, TYPESCRIPT)
+    assert BODY in touch(program, "a.ts")
+    record = program.state / "sessions/session-1/sent.jsonl"
+    sent = json.loads(record.read_text().splitlines()[-1])
+    sent["data"]["keys"] += [f"{number:016x}" for number in range(3000)]
+    record.write_text(json.dumps(sent) + "\n")
+    program.write(COPILOT, rule("applyTo: '**'", "One more."))
+    assert "One more." in touch(program, "a.ts")
+    assert touch(program, "a.ts") == ""

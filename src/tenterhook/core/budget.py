@@ -15,11 +15,14 @@ if TYPE_CHECKING:
     from tenterhook.core.context import Context
 
 SEPARATOR = "\n\n"
-_MOST_KEYS = 2000
+_MOST_SHOWN = 2000
 
 
 class Sent(State):
-    """Fingerprints of the `once` keys whose text is in an agent's context."""
+    """Fingerprints of the `once` keys whose text is in an agent's context.
+
+    None is dropped before a compaction, or its text would be sent again.
+    """
 
     topic = "sent"
     scope = AGENT
@@ -54,7 +57,6 @@ def choose_for_model(
                 # Decided again under the lock: a parallel tool call may have sent the same.
                 with sent:
                     chosen = _fit(messages, sent.keys, limit)
-                    del sent.keys[:-_MOST_KEYS]
             except StateError:
                 # Nothing can be remembered, so only what is worth repeating is worth saying.
                 chosen = _fit([it for it in messages if it.repeat or not it.once], [], limit)
@@ -112,7 +114,7 @@ def choose_for_user(messages: list[TellUser], event: events.Event, context: Cont
             if any(key not in known for key in keys):
                 with shown:
                     fresh = [key for key in dict.fromkeys(keys) if key not in shown.keys]
-                    shown.keys = (shown.keys + fresh)[-_MOST_KEYS:]
+                    shown.keys = (shown.keys + fresh)[-_MOST_SHOWN:]
         except StateError:
             unseen = [key for key in dict.fromkeys(keys) if key not in known]
             fresh = [key for key in unseen if _is_first_time(key, event, context)]

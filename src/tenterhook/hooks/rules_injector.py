@@ -17,6 +17,7 @@ OpenCode: acts. Only the rules that the host's own `instructions` list names are
 from __future__ import annotations
 
 from tenterhook.base import files, paths
+from tenterhook.core.actions import TellUser
 from tenterhook.core.fields import Boolean, Integer, TextList, TextTable
 from tenterhook.core.state import PROJECT, State, StateError
 from tenterhook.hooks.shared import instruction_files
@@ -54,11 +55,9 @@ def on_after_tool(event: ToolCall, options: Options, context: Context) -> Action
     for path in event.touched():
         relative = places.own_path(path, context.project, options.skip_folders)
         for folder in reversed(places.folders_above(relative)) if relative else ():
-            found = [
-                rule
-                for rule in rules.find(context.project, folder, options.skip_folders)
-                if not _is_left_to_host(folder, rule, event, context)
-            ]
+            found, too_large = rules.find(context.project, folder, options.skip_folders)
+            yield from (_over_limit(folder + source) for source in too_large)
+            found = [rule for rule in found if not _is_left_to_host(folder, rule, event, context)]
             if not found:
                 continue
             # A rule kept in a subfolder may be written from there or from the root.
@@ -81,6 +80,14 @@ def on_after_tool(event: ToolCall, options: Options, context: Context) -> Action
     )
     for name, covered in reasons.items():
         yield from supplier.offer(name, f"Rule for {covered}, from {name}")
+
+
+def _over_limit(source: str) -> TellUser:
+    notice = (
+        f"tenterhook: rules-injector searches only the first {rules.MOST_FOLDERS:,} subfolders "
+        f"of {source}. Rules in the others are not sent."
+    )
+    return TellUser(text=notice, once=notice)
 
 
 def _is_left_to_host(folder: str, rule: str, event: ToolCall, context: Context) -> bool:

@@ -16,37 +16,50 @@ _FOLDERS = {
 }
 _WHOLE_PROJECT = (".github/copilot-instructions.md", ".cursorrules")
 _SCOPE_KEYS = ("globs", "glob", "paths", "applyto")
-_MOST_FOLDERS = 100
+MOST_FOLDERS = 1000  # In one folder of rules. Links can make a few folders seem without number.
 
 
-def find(project: str, folder: str, skipped: list[str]) -> list[str]:
-    """Return the rules kept in one folder of a project, given as "" or "a/b/", as seen from it."""
+def find(project: str, folder: str, skipped: list[str]) -> tuple[list[str], list[str]]:
+    """Return the rules kept in one folder of a project, given as "" or "a/b/", as seen from it.
+
+    With them come the folders of rules that have too many subfolders to be searched whole.
+    """
     found: list[str] = []
+    too_large: list[str] = []
     base = f"{project}/{folder}"
     for source, endings in _FOLDERS.items():
         if posix.access(base + source, posix.F_OK):
-            found += _walk(base, source, endings, skipped)
+            listed, is_whole = _walk(base, source, endings, skipped)
+            found += listed
+            too_large += [] if is_whole else [source]
     if not folder:
         found += [name for name in _WHOLE_PROJECT if posix.access(base + name, posix.F_OK)]
-    return found
+    return found, too_large
 
 
-def _walk(base: str, source: str, endings: tuple[str, ...], skipped: list[str]) -> list[str]:
-    found, pending = [], [source]
+def _walk(
+    base: str, source: str, endings: tuple[str, ...], skipped: list[str]
+) -> tuple[list[str], bool]:
+    found, pending, is_whole = [], [source], True
     for folder in pending:
         for name in files.list_folder(base + folder):
             entry = f"{folder}/{name}"
             if name.lower().endswith(endings):
                 # `._NAME` is what macOS leaves beside a file on a foreign disk.
                 found += [] if name.startswith("._") else [entry]
-            elif (
-                name not in skipped
-                and len(pending) < _MOST_FOLDERS
-                and files.is_folder(base + entry)
-                and not paths.is_inside(paths.resolve(base + folder), paths.resolve(base + entry))
-            ):
-                pending.append(entry)
-    return found
+            elif is_whole and name not in skipped and _is_subfolder(base + entry):
+                is_whole = len(pending) <= MOST_FOLDERS
+                pending += [entry] if is_whole else []
+    return found, is_whole
+
+
+def _is_subfolder(path: str) -> bool:
+    """Tell whether a path leads to a folder, and not by a link back to one above it."""
+    if not files.is_folder(path):
+        return False
+    return not files.is_link(path) or not paths.is_inside(
+        paths.resolve(paths.parent(path)), paths.resolve(path)
+    )
 
 
 def scope(rule: str, text: str) -> list[str]:
