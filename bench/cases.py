@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bench.project import PARAGRAPH, Project, lean_source
+from bench.project import PARAGRAPH, TURN, Project, lean_source
 from bench.timing import Job
 
 if TYPE_CHECKING:
@@ -96,12 +96,17 @@ def everyday(project: Project, binary: Path) -> list[Job]:
         "StopFailure": event("StopFailure", error="authentication_failed", session_id="failed"),
         "SessionEnd": event("SessionEnd", reason="other", session_id="ended"),
     }
+    turns = {
+        "Prompt": lambda: project.set_turn("earlier", is_open=False),
+        "Stop": lambda: project.set_turn(TURN, is_open=True),
+    }
     return [
         Job(
             name,
             [str(binary)],
             it,
             "mdsel_index" * (name == REMINDER),
+            prepare=turns.get(name),
             most_yardsticks=EVERYDAY,
             most_mb=MOST_MB,
         )

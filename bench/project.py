@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pathlib import Path
 
+TURN = "7c416f6b-f428-4841-9ec1-ba075b75fe57"
 SESSION = "0b5c1f52-7d3e-4c59-9a55-bench0000001"
 PARAGRAPH = "The cache keeps each answer until its source changes, and then drops it at once. " * 5
 
@@ -118,12 +119,19 @@ class Project:
             "session_id": SESSION,
             "transcript_path": str(self.transcript),
             "cwd": str(self.root),
+            "prompt_id": TURN,
             "permission_mode": "default",
             "model": "claude-opus-5-6",
             "context_window": {"context_window_size": 1_000_000},
             "hook_event_name": name,
             **fields,
         }
+
+    def set_turn(self, turn: str, *, is_open: bool) -> None:
+        """Record the session's latest turn, so that the next prompt or stop has to replace it."""
+        record = {"version": 1, "data": {"id": turn, "is_open": is_open}}
+        path = self.home / f".local/state/tenterhook/sessions/{SESSION}/turn.jsonl"
+        self.write(path, json.dumps(record, separators=(",", ":")) + "\n")
 
     def call(
         self, tool: str, tool_input: dict[str, Any], response: object

@@ -11,6 +11,7 @@ from bench import cases
 from bench.project import Project
 from tenterhook.hooks.table import REGISTRY
 from tenterhook.hosts.claude_code import payload, registration
+from tests.support.needs import STATIC
 from tests.support.program import BINARY
 
 # By event: at most this many of our modules, and this many million instructions.
@@ -71,7 +72,7 @@ def errors_of(command, workload, name):
 def test_every_registered_event_is_measured(workload):
     assert set(workload[1]) == set(BUDGETS)
     measured = {job.payload["hook_event_name"] for job in workload[1].values()}
-    assert measured >= set(registration.hook_entries(REGISTRY, ""))
+    assert measured >= set(registration.hook_entries(REGISTRY, "", (999,)))
 
 
 def modules(workload, name):
@@ -101,6 +102,7 @@ def test_modules(workload, name, monkeypatch):
     } - shared <= wanted
 
 
+@pytest.mark.needs("valgrind", STATIC)
 @pytest.mark.parametrize("name", BUDGETS)
 def test_instructions(workload, name):
     assert instructions(workload, name) <= BUDGETS[name][1] * 1e6

@@ -3,7 +3,7 @@ import pytest
 from tests.support import forge
 from tests.support.claude_host import say, tool
 
-pytestmark = pytest.mark.host
+pytestmark = [pytest.mark.host, pytest.mark.oldest_too]
 
 
 def test_the_model_is_briefed_and_can_run_mk(program, claude):

@@ -6,7 +6,7 @@ import pytest
 from tests.support import flow
 from tests.support.claude_host import fail, say, tool, until_written
 
-pytestmark = pytest.mark.host
+pytestmark = [pytest.mark.host, pytest.mark.oldest_too]
 
 WORK = tool("Bash", command="true")
 DONE = say("<promise>DONE</promise>")
@@ -119,3 +119,13 @@ def test_a_bad_key_is_not_resumed(program, claude):
         hook["name"] for it in program.log() if it["event"] == "api_failure" for hook in it["hooks"]
     ]
     assert "session-recovery" in ran and len(result.bodies()) == 1
+
+
+def test_a_subagents_message_does_not_lift_a_halt(program, claude):
+    launch = tool("Agent", description="Survey", prompt="look around", run_in_background=True)
+    message = tool("SendMessage", to="main", summary="news", message="Carry on.")
+    turns = [launch, say("Started."), say("Halted."), message | {"lane": "sub", "delay": 3}]
+    prompts = ["/tenterhook:ralph-loop fix it", "/tenterhook:stop-continuation"]
+    result = claude(prompts, turns, allowed_tools=["Agent", "SendMessage"], linger=8)
+    assert result.model_saw("<agent-message")
+    assert not result.model_saw("ITERATION 2")

@@ -196,3 +196,13 @@ def test_an_ordinary_run_injects_next_to_nothing(program, claude):
     assert len(result.bodies()) == 4 and told
     # No token is shorter than a byte, but English averages four.
     assert sum(len(it.get("additionalContext", "")) for it in told) < 200 * 3
+
+
+@pytest.mark.oldest_too
+def test_agents_files_reach_the_model_once_on_every_version(program, claude):
+    program.write("AGENTS.md", "MARK_ROOT")
+    program.write("a/AGENTS.md", "MARK_INNER")
+    result = claude("go", [read(program, "a/x.py")], allowed_tools=["Read"])
+    first, last = (json.dumps(result.bodies()[at]) for at in (0, -1))
+    assert (first.count("MARK_ROOT"), first.count("MARK_INNER")) == (1, 0)
+    assert (last.count("MARK_ROOT"), last.count("MARK_INNER")) == (1, 1)

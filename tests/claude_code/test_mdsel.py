@@ -3,9 +3,10 @@ import json
 import pytest
 
 from tests.hooks.test_mdsel_reminder import REMINDER
+from tests.support import claude_host, git
 from tests.support.claude_host import say, tool
 
-pytestmark = pytest.mark.host
+pytestmark = [pytest.mark.host, pytest.mark.oldest_too]
 
 INDEX = "mcp__plugin_tenterhook_mdsel__mdsel_index"
 SELECT = "mcp__plugin_tenterhook_mdsel__mdsel_select"
@@ -58,3 +59,37 @@ def test_the_largest_answer_reaches_the_model_whole(program, claude):
     result = claude("go", [*turns, say("done")], allowed_tools=[SELECT])
     assert result.model_saw(f"{text}The end.")
     assert result.model_saw("Narrow it")
+
+
+BLOCK_OUTSIDE = {"blockReadsOutsideWorkingDirectories": True}
+# Where the session starts, the repository's local permissions, and the file: whether it is refused.
+RULES = {
+    "from a subfolder": ("project/web", {"deny": ["Read(plan.md)"]}, "project/web/plan.md", True),
+    "from a worktree": ("worktree", {"deny": ["Read(/plan.md)"]}, "worktree/plan.md", True),
+    "a tool glob": ("project", {"deny": ["Rea*"]}, "project/plan.md", True),
+    "another tool's glob": ("project", {"deny": ["Web*"]}, "project/plan.md", False),
+    "outside": ("project", BLOCK_OUTSIDE, "notes/plan.md", True),
+    "inside": ("project", BLOCK_OUTSIDE, "project/plan.md", False),
+    "an added folder": (
+        "project",
+        BLOCK_OUTSIDE | {"additionalDirectories": ["../notes"]},
+        "notes/plan.md",
+        False,
+    ),
+}
+
+
+@pytest.mark.parametrize(("start", "rules", "file", "refused"), RULES.values(), ids=RULES)
+def test_the_tools_refuse_what_read_does(
+    program, plugin, claude_binary, start, rules, file, refused
+):
+    top = git.worktree(program).parent
+    program.write(".claude/settings.local.json", json.dumps({"permissions": rules}))
+    path = str(program.write(top / file, "# The hidden plan\n"))
+    turns = [tool("Read", file_path=path), tool(SELECT, selector="*", files=[path]), say("done")]
+    options = {"home": program.home, "plugin_dir": plugin, "binary": claude_binary}
+    result = claude_host.run(top / start, "go", turns, allowed_tools=["Read", SELECT], **options)
+    read, selected = (bool(it.get("is_error")) for it in tool_results(result))
+    assert selected == refused
+    # The oldest version does not know that setting yet.
+    assert read == refused or (claude_binary == claude_host.OLDEST and rules == BLOCK_OUTSIDE)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tenterhook.hosts.claude_code import permissions
+from tenterhook.hosts.claude_code import permissions, settings
 
 
 @pytest.fixture
@@ -13,7 +13,7 @@ def may_read(tmp_path, monkeypatch):
     project = tmp_path.resolve() / "project"
     environment = {b"HOME": bytes(tmp_path / "home"), b"CLAUDE_PROJECT_DIR": bytes(project)}
     monkeypatch.setattr("posix.environ", environment)
-    monkeypatch.setattr(permissions, "MANAGED_FOLDERS", (str(tmp_path / "managed"),))
+    monkeypatch.setattr(settings, "MANAGED_FOLDERS", (str(tmp_path / "managed"),))
 
     def ask(rules, file="project/.claude/settings.json", root=project):
         path = tmp_path / file

@@ -3,13 +3,13 @@ import subprocess
 import pytest
 
 from tests.hooks.test_mdsel_reminder import REMINDER
-from tests.support.claude_host import CLAUDE, QUIET, say, tool
+from tests.support.claude_host import QUIET, say, tool
 
-pytestmark = pytest.mark.host
+pytestmark = [pytest.mark.host, pytest.mark.oldest_too]
 
 
-def test_the_host_validates_the_plugin(program, plugin):
-    isolated = ["unshare", "-rn", CLAUDE, "plugin", "validate", "--strict", plugin]
+def test_the_host_validates_the_plugin(program, plugin, claude_binary):
+    isolated = ["unshare", "-rn", claude_binary, "plugin", "validate", "--strict", plugin]
     env = {"HOME": str(program.home), "PATH": "/usr/bin:/bin", **dict.fromkeys(QUIET, "1")}
     done = subprocess.run(isolated, env=env, cwd=program.project, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

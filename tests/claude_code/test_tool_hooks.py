@@ -10,7 +10,7 @@ from tenterhook.hooks.empty_task_response_detector import NOTICE, REQUEST
 from tests.support.claude_host import say, tool
 from tests.support.tmux import scratch_tmux
 
-pytestmark = pytest.mark.host
+pytestmark = [pytest.mark.host, pytest.mark.oldest_too]
 
 MCP_SERVER = """
 import json, sys
@@ -188,6 +188,7 @@ def test_a_long_run_of_searches_brings_one_reminder(program, claude):
     assert counts == [0] * 8 + [1] * 3
 
 
+@pytest.mark.needs("git")
 def test_the_shell_gets_the_variables_and_an_editor_is_refused(program, claude):
     turns = [
         bash('echo "[$GIT_PAGER $GIT_TERMINAL_PROMPT $EDITOR $CI]"'),
@@ -201,6 +202,7 @@ def test_the_shell_gets_the_variables_and_an_editor_is_refused(program, claude):
     assert mentioned.startswith("then run vim notes.txt")
 
 
+@pytest.mark.needs("git")
 def test_permission_rules_still_apply_to_git(program, claude):
     turns = [bash("git init -q first"), bash("git clone -q first second")]
     claude("go", turns, allowed_tools=["Bash(git init:*)"])

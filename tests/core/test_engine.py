@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import random
 import signal
+import subprocess
 import sys
 import time
 import types
@@ -14,7 +15,7 @@ import pytest
 from tenterhook.base import journal
 from tenterhook.base.deadline import Deadline
 from tenterhook.core import events, expiry
-from tenterhook.core.actions import ESSENTIAL, LOW, TellModel, TellUser
+from tenterhook.core.actions import ESSENTIAL, LOW, Deny, TellModel, TellUser
 from tenterhook.core.context import Context
 from tenterhook.core.dispatch import dispatch
 from tenterhook.core.fields import Integer, Text
@@ -91,6 +92,17 @@ def test_a_hook_that_raises_is_skipped_logged_and_reported_once(fire, tmp_path):
     log = (tmp_path / "state/log.jsonl").read_text()
     assert json.loads(log.splitlines()[1])["hooks"][0]["fault"].startswith("KeyError at ")
     assert "secret" not in log
+
+
+def test_a_refusal_outlives_a_later_fault(fire):
+    def refusing():
+        yield TellModel(text="half done")
+        yield Deny(reason="No.")
+        raise StateError("the disk is full")
+
+    outcome = fire(refusing, guard=True)
+    assert outcome.all(Deny) == [Deny(reason="No.")]
+    assert "half done" not in outcome.for_model
 
 
 def test_out_of_time_it_answers_with_what_it_has(fire):
@@ -233,6 +245,17 @@ def test_a_held_lock_is_given_up_on(tmp_path):
     with pytest.raises(StateError, match="stayed locked"):
         count_up(path)
     holder.kill()
+
+
+def test_reading_a_topic_keeps_its_lock(tmp_path):
+    path = str(tmp_path / "counter.jsonl")
+    # An older release locks with lockf.
+    rival = f"import fcntl; fcntl.lockf(open({path!r}, 'a'), fcntl.LOCK_EX | fcntl.LOCK_NB)"
+    with Counter(path):
+        Counter(path)
+        tried = subprocess.run([sys.executable, "-c", rival], capture_output=True, text=True)
+    assert "BlockingIOError" in tried.stderr
+    subprocess.run([sys.executable, "-c", rival], check=True)
 
 
 def test_only_quiet_sessions_expire(tmp_path):

@@ -8,7 +8,7 @@ from tenterhook.base import jsonio
 from tenterhook.base.deadline import OutOfTime
 from tenterhook.base.record import Record
 from tenterhook.core import events, log
-from tenterhook.core.actions import TellModel, TellUser
+from tenterhook.core.actions import Deny, TellModel, TellUser
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from tenterhook.core.registry import Hook
 
     Wanted = TypeVar("Wanted", bound=Action)
+
+_TURN_EVENTS = (events.PROMPT, events.STOP, events.INTERRUPT)
 
 
 class Run(Record):
@@ -46,7 +48,7 @@ class Outcome(Record):
 
 
 def run_hook(hook: Hook, event: events.Event, context: Context) -> Run:
-    """Run one hook. Out of time it keeps what it had asked for; if it raises, nothing."""
+    """Run one hook. Out of time it keeps what it had asked for; if it raises, its refusals."""
     started = time.perf_counter_ns()
     actions: list[Action] = []
     failure: BaseException | None = None
@@ -58,7 +60,7 @@ def run_hook(hook: Hook, event: events.Event, context: Context) -> Run:
     except OutOfTime as error:
         failure = error
     except Exception as error:
-        actions, failure = [], error
+        actions, failure = [action for action in actions if isinstance(action, Deny)], error
     context.actions += actions
     elapsed = (time.perf_counter_ns() - started) // 1000
     return Run(hook=hook, event=event, actions=actions, microseconds=elapsed, failure=failure)
@@ -68,7 +70,7 @@ def dispatch(happened: list[events.Event], context: Context) -> Outcome:
     """Answer the events of one call from a host; the first decides who can be told what."""
     first = happened[0]
     _prepare(first, context)
-    runs = [run for event in happened for run in context.config.registry.trigger(event, context)]
+    runs = _run_all(happened, context)
     outcome = Outcome(runs=runs, actions=context.actions)
     if context.config.problems or any(run.failure for run in runs):
         from tenterhook.core import faults
@@ -89,6 +91,18 @@ def dispatch(happened: list[events.Event], context: Context) -> Outcome:
 
         housekeeping.remove_expired(context)
     return outcome
+
+
+def _run_all(happened: list[events.Event], context: Context) -> list[Run]:
+    first, registry = happened[0], context.config.registry
+    if first.kind not in _TURN_EVENTS or not first.session.turn or first.session.agent:
+        return [run for event in happened for run in registry.trigger(event, context)]
+    from tenterhook.core import turns
+
+    happened = turns.missed_interrupt(first, context) + happened
+    runs = [run for event in happened for run in registry.trigger(event, context)]
+    turns.record(first, context)
+    return runs
 
 
 def _prepare(event: events.Event, context: Context) -> None:

@@ -51,6 +51,7 @@ class Session(Record):
     window: int = 0  # The model's context size in tokens.
     planning: bool = False
     transcript: str = ""
+    turn: str = ""  # The same from a prompt to the end of the work that follows it.
 
 
 class Event(Record):
@@ -78,6 +79,7 @@ class Prompt(Event):
 
     text: str
     from_user: bool = True
+    origin_known: bool = False  # The host has said who sent it.
     command: str = ""  # The slash command that leads the text, less our plugin's prefix.
     arguments: str = ""
     expanded: bool = False  # The host puts that command's text in its place.
@@ -137,7 +139,7 @@ class BackgroundTask(Record):
     """Work that is still running."""
 
     id: str
-    is_subagent: bool
+    is_subagent: bool  # Or a workflow of them.
     description: str = ""
     command: str = ""
 

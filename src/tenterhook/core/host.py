@@ -65,6 +65,10 @@ class Host:
         """Return the size at which the host compacts or overflows, or zero when it is not known."""
         return 0
 
+    def knows_agents_files(self) -> bool:
+        """Tell whether the host ever loads an AGENTS.md itself."""
+        return True
+
     def loads_instructions(self, path: str, tool: str, project: str) -> bool:
         """Tell whether the host itself loads this AGENTS.md or rule file when `tool` is used."""
         return False

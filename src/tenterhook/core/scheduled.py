@@ -38,8 +38,10 @@ def note(event: events.Event, context: Context) -> None:
 
 def check(event: events.Prompt, context: Context) -> None:
     """Take the user's authority from a prompt that has been scheduled."""
+    if event.origin_known or not event.from_user:
+        return
     known = context.state(Scheduled).prompts
-    if not known or not event.from_user or _fingerprint(event.text) not in known:
+    if not known or _fingerprint(event.text) not in known:
         return
     # Or scheduling the words that halt it would let the agent disarm them.
     if holds.asks_to_halt(event):

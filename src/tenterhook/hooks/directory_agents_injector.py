@@ -6,7 +6,8 @@ change. Nothing is taken from outside the project, from a dependency, or from a 
 agent may not read.
 
 Claude Code: acts. The host loads these files on a Read unless there is a `CLAUDE.md`, so the hook
-covers that case, writes and edits. A file that `CLAUDE.md` imports or links to is left out.
+covers that case, writes and edits. A file that `CLAUDE.md` imports or links to is left out. Before
+2.1.277 the host loads none, so the hook sends them all, and the root's as the session starts.
 
 OpenCode: acts. The host loads these files on a read, so the hook covers writes and edits.
 """
@@ -15,14 +16,13 @@ from __future__ import annotations
 
 from tenterhook.base import paths
 from tenterhook.core.fields import NEEDS_TRUST, Integer, TextList
-from tenterhook.hooks.shared import instruction_files
 from tenterhook.instructions import places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tenterhook.core.actions import Actions
     from tenterhook.core.context import Context
-    from tenterhook.core.events import InstructionsLoaded, ToolCall
+    from tenterhook.core.events import Event, InstructionsLoaded, ToolCall
 
 
 class Options:
@@ -36,12 +36,25 @@ class Options:
     skip_folders = TextList(places.DEPENDENCY_FOLDERS, "Folders that hold other people's code.")
 
 
+def on_session_start(event: Event, options: Options, context: Context) -> Actions:
+    """Offer the root's file in a host that would not: the agent may never touch a file."""
+    is_there = places.find_file(f"{context.project}/", options.file_names)
+    if is_there and not context.host.knows_agents_files():
+        yield from _offer([""], event, options, context)
+
+
 def on_after_tool(event: ToolCall, options: Options, context: Context) -> Actions:
     """Offer the file of each folder above those that the call touched."""
     folders: list[str] = []
     for path in event.touched():
         if relative := places.own_path(path, context.project, options.skip_folders):
             folders += places.folders_above(relative)
+    yield from _offer(folders, event, options, context)
+
+
+def _offer(folders: list[str], event: Event, options: Options, context: Context) -> Actions:
+    from tenterhook.hooks.shared import instruction_files
+
     supplier = None
     for folder in dict.fromkeys(folders):
         if name := places.find_file(f"{context.project}/{folder}", options.file_names):
@@ -56,4 +69,6 @@ def on_after_tool(event: ToolCall, options: Options, context: Context) -> Action
 def on_instructions_loaded(event: InstructionsLoaded, options: Options, context: Context) -> None:
     """Remember what the host has loaded, for all the hooks that supply files."""
     if paths.is_inside(event.path, context.project):
+        from tenterhook.hooks.shared import instruction_files
+
         instruction_files.note_loaded(event.path, context)

@@ -80,7 +80,10 @@ REGISTRY = Registry(
             On(SESSION_END),
         ),
         Hook(
-            "directory-agents-injector", On(AFTER_TOOL, READ, WRITE, EDIT), On(INSTRUCTIONS_LOADED)
+            "directory-agents-injector",
+            On(SESSION_START),
+            On(AFTER_TOOL, READ, WRITE, EDIT),
+            On(INSTRUCTIONS_LOADED),
         ),
         Hook("directory-readme-injector", On(AFTER_TOOL, READ, WRITE, EDIT)),
         Hook("rules-injector", On(AFTER_TOOL, READ, WRITE, EDIT)),

@@ -53,11 +53,11 @@ def note_loaded(path: str, context: Context) -> None:
 
 
 class Supplier:
-    """Offers files to the agent that has made one tool call."""
+    """Offers files to the agent that has made one tool call, or has just started."""
 
     def __init__(
         self,
-        event: events.ToolCall,
+        event: events.Event,
         context: Context,
         *,
         limit: int,
@@ -70,7 +70,7 @@ class Supplier:
 
         With `skip_copies`, a text that the agent has from another file is not sent.
         """
-        self._event = event
+        self._call = event if isinstance(event, events.ToolCall) else None
         self._context = context
         self._limit = limit
         self._skipped = skipped
@@ -94,12 +94,13 @@ class Supplier:
         earlier = context.state(Versions).keys.get(real, key)
         changed = earlier != key and text.digest(earlier) in self._sent
         body = self._tidy(content)
+        tool, touched = (self._call.tool, self._call.touched()) if self._call else ("", [])
         # A host loads a file once, and does not notice when it changes.
         is_known = not changed and (
             (self._skip_copies and text.digest(_text_key(body)) in self._sent)
-            or context.host.loads_instructions(path, self._event.tool, context.project)
+            or context.host.loads_instructions(path, tool, context.project)
         )
-        in_hand = any(paths.resolve(it) == real for it in self._event.touched())
+        in_hand = any(paths.resolve(it) == real for it in touched)
         if is_known or not body or (in_hand and not self._reads_a_part()):
             _record(real, key, body, context)
         elif not in_hand and context.host.may_read(path, context.project):
@@ -121,7 +122,8 @@ class Supplier:
         return paths.is_inside(real, project) and folders.isdisjoint(self._skipped)
 
     def _reads_a_part(self) -> bool:
-        return any(self._event.arguments.get(name) for name in ("offset", "limit"))
+        arguments = self._call.arguments if self._call else {}
+        return any(arguments.get(name) for name in ("offset", "limit"))
 
     def _cut(self, body: str, name: str) -> str:
         if len(body) <= self._limit:

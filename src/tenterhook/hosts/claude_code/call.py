@@ -26,9 +26,14 @@ def answer_event(registry: Registry, only: tuple[str, ...]) -> int:
             happened = payload.to_events(name, fields)
             if not happened:
                 return 0
-            context = Context(ClaudeCode(), happened[0].session, registry, deadline, only=only)
+            session = happened[0].session
+            context = Context(
+                ClaudeCode(session.transcript), session, registry, deadline, only=only
+            )
     except stdin.UnreadableEventError as error:
         return refuse(str(error))
+    except MemoryError:
+        return refuse("there was not enough memory to read the event")
     except OutOfTime:
         return refuse(f"no whole event could be read within {TIME_LIMIT}")
     outcome = dispatch.dispatch(happened, context)

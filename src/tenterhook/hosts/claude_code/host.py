@@ -36,6 +36,10 @@ class ClaudeCode(Host):
 
     name = "claude-code"
 
+    def __init__(self, transcript: str = "") -> None:
+        """The session's `transcript` can tell which version of the host is calling."""
+        self._transcript = transcript
+
     def reaches_model(self, kind: str) -> bool:
         """Tell whether text in the answer to a kind of event gets to the model."""
         return kind in _REACH_MODEL
@@ -80,11 +84,19 @@ class ClaudeCode(Host):
 
         return usage.compaction_point(session, project)
 
+    def knows_agents_files(self) -> bool:
+        """Tell whether this version loads an AGENTS.md itself. One that is not known counts."""
+        from tenterhook.hosts.claude_code import versions
+
+        version = versions.running(self._transcript)
+        return not version or version >= versions.LOADS_AGENTS_FILES
+
     def loads_instructions(self, path: str, tool: str, project: str) -> bool:
         """Tell whether the host itself loads this AGENTS.md or rule file when `tool` is used."""
         from tenterhook.hosts.claude_code import instructions
 
-        return instructions.loads(path, tool, project)
+        is_agents_file = paths.name(path) == "AGENTS.md" and self.knows_agents_files()
+        return instructions.loads(path, tool, project, as_agents_file=is_agents_file)
 
     def may_read(self, path: str, project: str) -> bool:
         """Tell whether no deny or ask rule of the host's settings covers reading a file."""

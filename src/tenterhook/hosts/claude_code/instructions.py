@@ -17,11 +17,11 @@ _BESIDE_MEMORY = "claude-md-and-agents-md"
 _NEVER = ("claude-md", "managed-only")
 
 
-def loads(path: str, tool: str, project: str) -> bool:
+def loads(path: str, tool: str, project: str, *, as_agents_file: bool) -> bool:
     """Tell whether a file is the host's to load when `tool` is used on a file that it covers."""
     if "/.claude/rules/" in path and path.endswith(".md"):
         return True
-    if paths.name(path) == "AGENTS.md" and _loads_agents_file(paths.parent(path), tool, project):
+    if as_agents_file and _loads_agents_file(paths.parent(path), tool, project):
         return True
     memory = [it for folder in paths.ancestors(paths.parent(path)) for it in _memory_in(folder)]
     return bool(memory) and _is_part_of(memory, path)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tenterhook.base import paths, system
 from tenterhook.base.jsonio import get_integer, get_object, get_objects, get_text
+from tenterhook.base.patterns import Pattern
 from tenterhook.core import events
 from tenterhook.hosts.claude_code.host import PLUGIN_NAME
 
@@ -35,6 +36,8 @@ TOOLS = {
     "Edit": events.EDIT,
     "MultiEdit": events.EDIT,
     "Bash": events.SHELL,
+    "Monitor": events.SHELL,
+    "PowerShell": events.SHELL,
     "Grep": events.SEARCH,
     "Glob": events.SEARCH,
     "WebFetch": events.WEB,
@@ -55,6 +58,24 @@ _ATTENTION = {
     "elicitation_dialog": "question",
     "idle_prompt": "idle",
 }
+_USER_SOURCES = ("user", "sdk")
+# The host opens a prompt that is not the user's with a tag. Nearly all their names have a hyphen.
+_WRAPPER_TAG = Pattern(r"<(?:[a-z]++(?:-[a-z]++)++|channel|tick)[\s>/]")
+# Fields that Claude Code never sends: Copilot's and Gemini's, Cursor's, and Codex's.
+_FOREIGN_FIELDS = ("timestamp", "sessionId", "cursor_version", "workspace_roots", "turn_id")
+
+
+def is_foreign(payload: JsonObject) -> bool:
+    """Tell whether a payload is from another host that runs Claude Code's hook entries.
+
+    Its tools, fields and answers mean other things, so no hook may act on it.
+    """
+    return (
+        not payload.keys().isdisjoint(_FOREIGN_FIELDS)
+        # Set for Copilot's hooks alone. Another host in its shell would inherit COPILOT_CLI.
+        or bool(system.getenv("COPILOT_PROJECT_DIR"))
+        or paths.name(get_text(payload, "transcript_path")).startswith("rollout-")  # Codex's.
+    )
 
 
 def event_name(payload: JsonObject, only: tuple[str, ...]) -> str:
@@ -73,7 +94,7 @@ def event_name(payload: JsonObject, only: tuple[str, ...]) -> str:
 def to_events(name: str, payload: JsonObject) -> list[events.Event]:
     """Return the events that a payload stands for: none if we have no use for it."""
     kind = KINDS.get(name)
-    if kind is None:
+    if kind is None or is_foreign(payload):
         return []
     session = _session(payload)
     if kind in TOOL_EVENTS:
@@ -114,13 +135,14 @@ def _session(payload: JsonObject) -> events.Session:
         window=get_integer(get_object(payload, "context_window"), "context_window_size"),
         planning=payload.get("permission_mode") == "plan",
         transcript=get_text(payload, "transcript_path"),
+        turn=get_text(payload, "prompt_id"),
     )
 
 
 def _plain_event(kind: str, session: events.Session, payload: JsonObject) -> events.Event:
     reply = get_text(payload, "last_assistant_message")
     if kind == events.PROMPT:
-        return _prompt(session, get_text(payload, "prompt"))
+        return _prompt(session, get_text(payload, "prompt"), get_text(payload, "source"))
     if kind in (events.STOP, events.SUBAGENT_STOP):
         return events.Stop(
             kind=kind,
@@ -149,10 +171,17 @@ def _plain_event(kind: str, session: events.Session, payload: JsonObject) -> eve
     return events.Event(kind=kind, session=session)
 
 
-def _prompt(session: events.Session, text: str) -> events.Prompt:
+def _prompt(session: events.Session, text: str, source: str) -> events.Prompt:
     leading = text.lstrip()
-    from_user = not session.agent and not leading.startswith("<task-notification>")
-    prompt = events.Prompt(kind=events.PROMPT, session=session, text=text, from_user=from_user)
+    is_wrapped = leading.startswith("<") and _WRAPPER_TAG.match(leading)
+    from_user = not (session.agent or is_wrapped) and source in ("", *_USER_SOURCES)
+    prompt = events.Prompt(
+        kind=events.PROMPT,
+        session=session,
+        text=text,
+        from_user=from_user,
+        origin_known=bool(source),
+    )
     if from_user and leading.startswith("/"):
         word, *rest = leading.split(None, 1)
         prompt.command = word[1:].removeprefix(f"{PLUGIN_NAME}:")
@@ -165,7 +194,7 @@ def _running(payload: JsonObject) -> tuple[events.BackgroundTask, ...]:
     return tuple(
         events.BackgroundTask(
             id=get_text(task, "id"),
-            is_subagent=task.get("type") == "subagent",
+            is_subagent=task.get("type") in ("subagent", "workflow"),
             description=get_text(task, "description"),
             command=get_text(task, "command"),
         )

@@ -7,7 +7,7 @@ otherwise from the working folder.
 
 from __future__ import annotations
 
-from tenterhook.base import files, jsonio, paths, system
+from tenterhook.base import jsonio, paths, system
 from tenterhook.hosts.claude_code import settings
 
 TYPE_CHECKING = False
@@ -16,25 +16,20 @@ if TYPE_CHECKING:
 
     from tenterhook.base.jsonio import JsonObject
 
-MANAGED_FOLDERS = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
-
 
 def may_read(path: str, project: str) -> bool:
-    """Tell whether no deny or ask rule covers an absolute path, or the file that it leads to."""
+    """Tell whether the settings let the agent read an absolute path and the file it leads to."""
     # In a worktree, the settings in force are those of the folder that the host was started in.
     started_in = system.getenv("CLAUDE_PROJECT_DIR").rstrip("/")
     roots = list(dict.fromkeys(filter(None, (project, started_in))))
-    for own_root, content in _settings(roots):
+    layers = [(root, jsonio.get_object(layer, "permissions")) for root, layer in _settings(roots)]
+    for own_root, permissions in layers:
         for verdict in ("deny", "ask"):
-            rules = jsonio.get_object(content, "permissions").get(verdict)
-            if not isinstance(rules, list):
-                continue
-            if "Read" in rules or "Read(*)" in rules or "Read()" in rules or "*" in rules:
-                return False
+            rules = jsonio.get_texts(permissions, verdict)
             for base, patterns in _by_base(rules, own_root, roots).items():
                 if _covers(patterns, base, path):
                     return False
-    return True
+    return not _is_blocked_as_outside(path, roots, [permissions for _, permissions in layers])
 
 
 def _settings(roots: list[str]) -> Iterator[tuple[str, JsonObject]]:
@@ -43,21 +38,40 @@ def _settings(roots: list[str]) -> Iterator[tuple[str, JsonObject]]:
     for root in roots:
         for path, content in settings.layers(root):
             yield system.claude_folder() if path == users else root, content
-    for folder in filter(files.is_folder, MANAGED_FOLDERS):
-        parts = files.list_folder(f"{folder}/managed-settings.d")
-        for name in ["managed-settings.json", *(f"managed-settings.d/{it}" for it in parts)]:
-            if (managed := jsonio.read_object(f"{folder}/{name}")) is not None:
-                yield from ((root, managed) for root in (folder, *roots))
+    for path, content in settings.managed_layers():
+        folder = path.rpartition("/managed-settings")[0]
+        yield from ((root, content) for root in (folder, *roots))
 
 
-def _by_base(rules: list[object], own_root: str, roots: list[str]) -> dict[str, list[str]]:
+def _is_blocked_as_outside(path: str, roots: list[str], layers: list[JsonObject]) -> bool:
+    if not any(layer.get("blockReadsOutsideWorkingDirectories") is True for layer in layers):
+        return False
+    added = [it for layer in layers for it in jsonio.get_texts(layer, "additionalDirectories")]
+    working = roots + [paths.join(roots[-1], system.expand_home(folder)) for folder in added]
+    file = paths.resolve(path)
+    return not any(paths.is_inside(file, paths.resolve(folder)) for folder in working)
+
+
+def _names_read(tool: str) -> bool:
+    """Tell whether a rule's tool, which may be a glob such as `Rea*`, is Read."""
+    if "*" not in tool:
+        return tool == "Read"
+    from tenterhook.base import globs
+
+    return globs.matches(tool, "Read")
+
+
+def _by_base(rules: list[str], own_root: str, roots: list[str]) -> dict[str, list[str]]:
     """Return the patterns of the Read rules, in their order, by the folder that they start from."""
     found: dict[str, list[str]] = {}
     for rule in rules:
-        if not (isinstance(rule, str) and rule.startswith("Read(") and rule.endswith(")")):
+        tool, opened, pattern = rule.partition("(")
+        if not _names_read(tool) or (opened and not pattern.endswith(")")):
             continue
-        pattern = rule[5:-1]
-        if pattern.startswith("//"):
+        pattern = pattern.removesuffix(")")
+        if pattern in ("", "*"):
+            bases, pattern = ["/"], "/**"
+        elif pattern.startswith("//"):
             bases, pattern = ["/"], pattern[1:]
         elif pattern.startswith("~/"):
             bases, pattern = [system.home()], pattern[1:]

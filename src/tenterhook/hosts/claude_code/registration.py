@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from tenterhook.base import jsonio
 from tenterhook.core import events
+from tenterhook.hosts.claude_code import versions
 from tenterhook.hosts.claude_code.host import ClaudeCode
 from tenterhook.hosts.claude_code.payload import KINDS, TOOL_EVENTS, TOOLS
 
@@ -23,12 +24,19 @@ _MATCHERS = {name: tool for name, tool in TOOLS.items() if name not in ("Task", 
 _MATCHERS["^mcp__"] = events.MCP
 
 
-def hook_entries(registry: Registry, command: str) -> dict[str, list[JsonObject]]:
-    """Return the `hooks` object that runs a shell command. No two of its matchers overlap."""
+def hook_entries(
+    registry: Registry, command: str, version: versions.Version = ()
+) -> dict[str, list[JsonObject]]:
+    """Return the `hooks` object that runs a shell command. No two of its matchers overlap.
+
+    It has the events that a version of the host knows; with none, those that every version does.
+    """
     host = ClaudeCode()
     wishes = [on for hook in registry for on in hook.on if not on.needs or host.can(on.needs)]
     entries = {}
     for name, kind in KINDS.items():
+        if not versions.knows_event(version, name):
+            continue
         wanted = [on for on in wishes if _CARRIED_BY.get(on.kind, on.kind) == kind]
         if wanted and kind == events.API_FAILURE:
             entries[name] = [{"hooks": _failure_handlers(registry, command)}]

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from tenterhook.base import jsonio, system
+from tenterhook.base import checkouts, files, jsonio, system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tenterhook.base.jsonio import JsonObject
 
+MANAGED_FOLDERS = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
+
 
 def scope_paths(project: str) -> dict[str, str]:
-    """Return the settings file of each scope, the weakest first."""
+    """Return the settings file of each scope in one folder, the weakest first."""
     return {
         "user": f"{system.claude_folder()}/settings.json",
         "project": f"{project}/.claude/settings.json",
@@ -20,12 +22,25 @@ def scope_paths(project: str) -> dict[str, str]:
 
 def layers(project: str) -> list[tuple[str, JsonObject]]:
     """Return the path and content of each settings file that can be read, the weakest first."""
-    found = []
+    # From a subfolder or a worktree, the host also reads the main checkout's local settings.
+    shared = scope_paths(checkouts.repository_root(project))["local"]
     # In the home folder, the user's file is also the project's.
-    for path in dict.fromkeys(scope_paths(project).values()):
-        if (content := jsonio.read_object(path)) is not None:
-            found.append((path, content))
-    return found
+    return _read_each(list(dict.fromkeys([*scope_paths(project).values(), shared])))
+
+
+def managed_layers() -> list[tuple[str, JsonObject]]:
+    """Return the same for an organisation's settings files, which outrank all others."""
+    found: list[str] = []
+    for folder in filter(files.is_folder, MANAGED_FOLDERS):
+        parts = files.list_folder(f"{folder}/managed-settings.d")
+        found.append(f"{folder}/managed-settings.json")
+        found += [f"{folder}/managed-settings.d/{name}" for name in parts if name.endswith(".json")]
+    return _read_each(found)
+
+
+def _read_each(listed: list[str]) -> list[tuple[str, JsonObject]]:
+    read = [(path, jsonio.read_object(path)) for path in listed]
+    return [(path, content) for path, content in read if content is not None]
 
 
 def is_on(value: str) -> bool:

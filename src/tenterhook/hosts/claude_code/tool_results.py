@@ -16,8 +16,10 @@ def fill(call: events.ToolCall, payload: JsonObject) -> None:
     call.output = get_text(payload, "error") or _output(payload)
     if call.tool != events.MCP:  # A server's answer must not choose which file is read.
         call.saved_output = get_text(response, "persistedOutputPath")
-    call.background = "backgroundTaskId" in response or (
-        call.tool == events.TASK and get_text(response, "status") not in ("", "completed")
+    call.background = (
+        "backgroundTaskId" in response
+        or call.name == "Monitor"
+        or (call.tool == events.TASK and get_text(response, "status") not in ("", "completed"))
     )
     if call.tool in (events.WRITE, events.EDIT) and call.path:
         call.changes = (_change(call, response),)

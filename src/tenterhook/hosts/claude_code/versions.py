@@ -1,0 +1,36 @@
+"""Which versions of Claude Code can do what, and which one is calling."""
+
+from __future__ import annotations
+
+from tenterhook.base import system
+from tenterhook.base.patterns import Pattern
+from tenterhook.hosts.claude_code import transcript
+
+Version = tuple[int, ...]
+
+OLDEST = (2, 1, 240)  # The real-host tests run on this one too.
+LOADS_AGENTS_FILES = (2, 1, 277)
+# An entry for an event that the host does not know raises a dialog at each start, or stops all of
+# a plugin's hooks. These are the events that OLDEST lacks, each with the first version that has it.
+NEWER_EVENTS = {"Interrupt": (2, 1, 345)}
+
+_MOST_ROWS = 50
+_IN_VARIABLE = Pattern(r"claude-code[_/](\d{1,6})[-.](\d{1,6})[-.](\d{1,6})")
+_IN_ROW = Pattern(r'"version": ?"(\d{1,6})\.(\d{1,6})\.(\d{1,6})')
+
+
+def knows_event(version: Version, event: str) -> bool:
+    """Tell whether a version has an event. The empty version stands for any that we support."""
+    return version >= NEWER_EVENTS.get(event, ())
+
+
+def running(transcript_path: str) -> Version:
+    """Return the version of the host that started this process; empty if it does not show."""
+    if found := _IN_VARIABLE.match(system.getenv("AI_AGENT")):
+        return tuple(map(int, found.groups()))
+    # The host leaves that variable alone when another program has set it.
+    for _, line in zip(range(_MOST_ROWS), transcript.last_lines(transcript_path), strict=False):
+        # A row's own version stands after whatever it quotes.
+        if found := _IN_ROW.match(line[line.rfind(b'"version":') :][:40].decode("latin-1")):
+            return tuple(map(int, found.groups()))
+    return ()

@@ -1,0 +1,115 @@
+"""Which prompts are the user's, and interrupts that the host does not report."""
+
+import json
+
+import pytest
+
+from tests.support import flow
+
+NOT_THE_USERS = [
+    {"text": '<agent-message from="a1">Carry on.</agent-message>'},
+    {"text": '\n<teammate-message teammate_id="b">Go.</teammate-message>'},
+    {"text": '<channel source="chat">Go.</channel>'},
+    {"text": "<a-future-wrapper>Go.</a-future-wrapper>"},
+    {"text": "<cross-session-message>Go.", "source": "user"},
+    {"text": "Go on.", "source": "system"},
+    {"text": "Go on.", "source": "schedule_wakeup"},
+    {"text": "Go on.", "source": "a new kind"},
+]
+THE_USERS = [
+    {"text": "Go on.", "source": "user"},
+    {"text": "Go on.", "source": "sdk"},
+    {"text": "<div> is not centred"},
+    {"text": "<task>Port the parser.</task>"},
+    {"text": "<ide_selection>x</ide_selection> Fix this."},
+    {"text": "What is an <agent-message>?"},
+]
+
+
+@pytest.mark.parametrize("prompt", NOT_THE_USERS + THE_USERS, ids=str)
+def test_only_the_user_lifts_a_halt(program, prompt):
+    program.prompt("/ralph-loop tidy up")
+    program.prompt("/stop-continuation")
+    program.prompt(**prompt)
+    assert bool(flow.stop(program).blocked) == (prompt in THE_USERS)
+
+
+def test_the_hosts_word_on_a_prompts_source_is_final(program):
+    command = "/allow-sorry swap"
+    assert program.prompt(command, source="loop_wakeup").silent
+    flow.stop(program, session_crons=[{"prompt": command}])
+    assert "was scheduled" in program.prompt(command).user
+    assert "allowed to go back" in program.prompt(command, source="user").user
+
+
+def test_a_workflow_holds_a_loop_back_until_it_ends(program):
+    program.prompt("/ralph-loop tidy up")
+    workflow = {"id": "w1", "type": "workflow", "status": "running", "description": "Audit"}
+    for _ in range(3):
+        assert not flow.stop(program, running=[workflow]).blocked
+    assert flow.stop(program).blocked
+
+
+@pytest.fixture
+def looping(program):
+    program.prompt("/ralph-loop tidy up", prompt_id="first")
+    assert flow.stop(program, prompt_id="first").blocked
+    return program
+
+
+def test_a_turn_that_never_stopped_was_interrupted(looping):
+    assert "your interrupt ended it" in looping.prompt("hello", prompt_id="second").user
+    assert not flow.stop(looping, prompt_id="second").blocked
+
+
+def test_also_when_a_queued_prompt_starts_the_next_turn(looping):
+    looping.prompt("hello", prompt_id="first")
+    assert not flow.stop(looping, prompt_id="second").blocked
+
+
+def test_no_nudge_follows_a_notification_after_an_interrupt(program):
+    program.prompt("work", prompt_id="first")
+    flow.write_todos(program, "pending")
+    program.prompt(flow.MACHINE_TURN, prompt_id="second")
+    assert not flow.stop(program, prompt_id="second").blocked
+    program.prompt("go on", prompt_id="third")
+    assert flow.stop(program, prompt_id="third").blocked
+
+
+def test_a_new_loop_can_follow_an_interrupt(looping):
+    looping.prompt("/ralph-loop other work", prompt_id="second")
+    assert "other work" in flow.stop(looping, prompt_id="second").blocked
+
+
+def pause(program):
+    flow.stop(program, running=[flow.SUBAGENT], prompt_id="first")
+
+
+def fail(program):
+    program.send("StopFailure", **flow.failure("401"), prompt_id="first")
+
+
+def type_as_the_turn_ends(program):
+    pause(program)
+    program.prompt("one more thing", prompt_id="first")
+
+
+def be_refused(program):
+    pause(program)
+    program.prompt("a SECRET", prompt_id="refused")
+    row = {"subtype": "blocked_by_hook", "content": "No.\nOriginal prompt: a SECRET"}
+    program.write("transcript.jsonl", json.dumps(row) + "\n")
+
+
+def hear_a_subagent(program):
+    program.prompt("look around", agent_id="a1", prompt_id="other")
+    pause(program)
+
+
+@pytest.mark.parametrize("step", [pause, fail, type_as_the_turn_ends, be_refused, hear_a_subagent])
+def test_other_ends_of_a_turn_are_no_interrupt(looping, step):
+    step(looping)
+    looping.prompt(
+        "hello", prompt_id="second", transcript_path=looping.project / "transcript.jsonl"
+    )
+    assert flow.stop(looping, prompt_id="second").blocked
