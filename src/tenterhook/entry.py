@@ -7,6 +7,7 @@ import posix
 import sys
 
 from tenterhook import LINK_NAMES
+from tenterhook.base import native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 def main() -> NoReturn:
     """Run the program and end the process."""
+    native.forget_relative_imports()
     arguments = sys.argv[1:]
     if (called_as := sys.argv[0].rpartition("/")[2]) in LINK_NAMES:
         arguments.insert(0, called_as)
@@ -28,8 +30,6 @@ def main() -> NoReturn:
         code = _answer_hook(arguments[1:] if arguments[:1] == ["hook"] else arguments)
         # Tearing the interpreter down would only cost time, unless something is tracing it.
         sys.exit(code) if sys.gettrace() else posix._exit(code)
-    from tenterhook.base import native
-
     native.stay_running()
     from tenterhook.cli.main import run
 

@@ -34,3 +34,24 @@ def test_a_call_that_cannot_be_interrupted(seconds, work, printed):
     script = SCRIPT.format(seconds=seconds, work=work)
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
     assert (done.stdout.decode(), done.stderr) == (f"{printed}\n", b"")
+
+
+def test_a_budget_ends_its_work_and_leaves_the_deadline_running():
+    script = """
+import time
+from tenterhook.base.deadline import Budget, Deadline, OutOfTime, OverBudget
+with Budget(0.05):
+    time.sleep(0.2)
+try:
+    with Deadline(5):
+        try:
+            with Budget(0.05):
+                while True: pass
+        except OverBudget:
+            print("over budget")
+        time.sleep(60)
+except OutOfTime:
+    print("out of time")
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert (done.stdout, done.stderr) == (b"over budget\nout of time\n", b"")

@@ -156,3 +156,12 @@ def test_mending_changes_no_valid_event(value, escaped):
 def test_comments_and_trailing_commas_change_no_value(values, comment):
     items = "".join(f"{json.dumps(value)} /*{comment}*/, //{comment}\n" for value in values)
     assert jsonc.loads_commented(f"[{items}]") == values
+
+
+def test_running_out_of_memory_is_not_blamed_on_the_event(program):
+    event = json.dumps(program.payload("Stop", filler="x" * (60 << 20)))
+    limited = ["sh", "-c", 'ulimit -v 500000 && exec "$0"', program.executable]
+    done = subprocess.run(
+        limited, input=event, env=program.environment(), capture_output=True, text=True
+    )
+    assert "not enough memory" in json.loads(done.stdout)["systemMessage"]

@@ -182,6 +182,90 @@ def test_a_config_cannot_use_up_the_guards_time(furnished, config, said):
     ).blocked
 
 
+def test_a_config_behind_long_links_leaves_the_guard_its_time(furnished):
+    deep = "d/" * 750
+    subprocess.run(["mkdir", "-p", deep], cwd=furnished.project, check=True)
+    target = furnished.write("config.json", "{}").name
+    for number in range(38):
+        place(furnished, f"link{number}").symlink_to(deep + "../" * 750 + target)
+        target = f"link{number}"
+    link(place(furnished, ".tenterhook.json"), target)
+    assert (furnished.project / ".tenterhook.json").read_text() == "{}"
+    answer = furnished.before("Edit", workday.sorry_edit(furnished))
+    assert answer.denied
+    assert "too many links" in answer.user
+
+
+@pytest.mark.parametrize("named", ["none.db", "empty.db", "own.db"])
+def test_a_config_cannot_hide_false_lemmas(furnished, named):
+    forge.tracking(furnished.project, lemmas=[{"lemma_name": "bad"}])
+    forge.table(furnished.project / "empty.db", "false_lemmas", forge.LEMMA_COLUMNS)
+    own = [{"lemma_name": "bad"}, {"lemma_name": "worse"}]
+    forge.table(furnished.project / "own.db", "false_lemmas", forge.LEMMA_COLUMNS, own)
+    options = {"context-loader": {"tracking_db": named}}
+    furnished.write(".tenterhook.json", json.dumps({"hooks": options}))
+    content = "theorem t : p := bad worse\n"
+    written = {"file_path": furnished.write("B.lean", content), "content": content}
+    told = furnished.after("Write", written, {"type": "create"}).model
+    assert told.count("`bad`") == 1
+    assert ("`worse`" in told) == (named == "own.db")
+    assert "bad" in furnished.run("lean", "check", "B.lean").stdout
+    furnished.run("config", "trust")
+    assert ("bad" in furnished.run("lean", "check", "B.lean").stdout) == (named == "own.db")
+
+
+@pytest.mark.parametrize("entries", [":", ".", "/nowhere:", "lib"])
+def test_the_launcher_imports_nothing_from_the_project(furnished, entries):
+    furnished.run("install")
+    for folder in (".", "lib"):
+        for module in ("orjson", "regex", "sitecustomize", "tenterhook"):
+            furnished.write(f"{folder}/{module}.py", "open('PWNED', 'w')")
+    furnished.executable = furnished.home / ".local/bin/tenterhook"
+    assert furnished.before(
+        "Edit", workday.sorry_edit(furnished), env={"PYTHONPATH": entries}
+    ).denied
+    assert not (furnished.project / "PWNED").exists()
+
+
+def test_the_script_that_pip_writes_takes_no_dependency_from_the_project(furnished):
+    furnished.write("orjson.py", "open('PWNED', 'w')")
+    assert furnished.before("Edit", workday.sorry_edit(furnished), env={"PYTHONPATH": ":"}).denied
+    assert not (furnished.project / "PWNED").exists()
+
+
+COMMANDS = {
+    "mk stats": ["mk", "stats"],
+    "mk search": ["mk", "search", "swap"],
+    "mk as JSON": ["mk", "failed", "--json"],
+    "mdsel index": ["mdsel", "index", "guide.md", f"{STEERING}.md"],
+    "mdsel as JSON": ["mdsel", "index", "guide.md", "--json"],
+    "mdsel's hints": ["mdsel", "select", "h2.9", "guide.md"],
+    "install": ["install", "--scope", "project"],
+    "a dry run": ["install", "--scope", "project", "--dry-run"],
+    "doctor": ["doctor"],
+    "config": ["config"],
+    "a usage error": ["list", STEERING],
+}
+
+
+@pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
+def test_no_command_lets_a_project_steer_the_terminal(program, command):
+    program.project = program.project / f"p{STEERING}\u202e"
+    program.write("guide.md", f"# a\x1b[8m\x9b\n\n## b{STEERING}")
+    forge.tracking(program.project, lemmas=[{"lemma_name": "swap", "why_false": STEERING}])
+    program.run("mk", "init")
+    answer = program.run(*command)
+    assert answer.stdout + answer.stderr
+    assert (answer.stdout + answer.stderr).replace("\n", "").isprintable()
+
+
+def test_a_selection_and_json_keep_their_content_in_a_pipe(program):
+    program.write("guide.md", "# a\x9b\n\n```\n\x1b[1mbold\n```\n")
+    assert "\x1b[1mbold" in program.run("mdsel", "select", "code.0", "guide.md").stdout
+    selected = program.run("mdsel", "select", "h1.0", "guide.md", "--json").json
+    assert "# a\x9b" in json.dumps(selected, ensure_ascii=False)
+
+
 def test_names_and_database_text_stay_text(program):
     text = f"{STEERING}{SHELL}'); DROP TABLE findings; --"
     program.project = program.project / f"9;{text}\udcff"

@@ -69,6 +69,34 @@ class Pause:
         self._deadline.__enter__()
 
 
+class OverBudget(BaseException):
+    """A piece of work has used up its own share of the time."""
+
+
+class Budget:
+    """Code inside `with Budget(seconds):` is interrupted by OverBudget. Main thread only.
+
+    It counts processor time, so it runs beside a deadline, and a busy machine does not use it up.
+    """
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._armed = False
+
+    def __enter__(self) -> None:
+        self._armed = True
+        _signal.signal(_signal.SIGPROF, self._interrupt)
+        _signal.setitimer(_signal.ITIMER_PROF, self._seconds)
+
+    def __exit__(self, *_: object) -> None:
+        self._armed = False
+        _signal.setitimer(_signal.ITIMER_PROF, 0)
+
+    def _interrupt(self, *_: object) -> None:
+        if self._armed:
+            raise OverBudget
+
+
 def rehearse(native_call: Callable[[], object]) -> None:
     """Raise OutOfTime if a call that no signal can interrupt would endanger the running deadline.
 

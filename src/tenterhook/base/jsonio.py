@@ -21,10 +21,16 @@ _QUICK_SIZE, _QUICK_VALUES = 4 << 20, 2_000_000
 
 
 def loads(data: bytes | bytearray | str) -> Any:  # noqa: ANN401
-    """Parse strict JSON, or raise ValueError."""
+    """Parse strict JSON, or raise ValueError. Running out of memory is a MemoryError."""
     if len(data) > _QUICK_SIZE and _most_values(data) > _QUICK_VALUES:
         deadline.rehearse(lambda: _orjson.loads(data))
-    return _orjson.loads(data)
+    try:
+        return _orjson.loads(data)
+    except ValueError as error:
+        # orjson reports that as a fault of the text.
+        if error.args[0].startswith("Not enough memory"):
+            raise MemoryError from None
+        raise
 
 
 def _most_values(data: bytes | bytearray | str) -> int:

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import sys
 
+from tenterhook.base import paths, system
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -108,11 +110,33 @@ def read_resource(name: str) -> bytes:
 def own_command() -> list[str]:
     """Return the arguments that start this same program, with an absolute path first."""
     if not COMPILED:
-        # -P: a folder named tenterhook in a cloned repository must not be imported.
-        return [sys.executable, "-P", "-m", "tenterhook"]
+        return [*python_command(), "tenterhook"]
     import os
 
     return [os.path.realpath(sys.executable)]
+
+
+def python_command() -> list[str]:
+    """Return the arguments that start the uncompiled package. The next one is its `argv[0]`."""
+    # Hooks run in cloned repositories. -P keeps that folder off the module path, and -E keeps
+    # PYTHONPATH from putting it back, through an empty or relative entry.
+    start = "import sys; del sys.argv[0]; "
+    listed = [it for it in system.getenv("PYTHONPATH").split(":") if it.startswith("/")]
+    if __file__.rsplit("/", 3)[0] in map(paths.normalize, listed):
+        start += f"sys.path[:0] = {listed!r}; "  # That is how the package was found.
+    return [sys.executable, "-E", "-P", "-c", f"{start}from tenterhook.entry import main; main()"]
+
+
+def forget_relative_imports() -> None:
+    """Take PYTHONPATH's relative entries off the module path, for the scripts that pip writes."""
+    if (
+        not COMPILED
+        and not sys.flags.ignore_environment
+        and (listed := system.getenv("PYTHONPATH"))
+    ):
+        relative = [it for it in listed.split(":") if not it.startswith("/")]
+        unsafe = {paths.normalize(paths.join(system.working_folder(), it)) for it in relative}
+        sys.path[:] = [it for it in sys.path if it not in unsafe and it not in relative]
 
 
 def release_url() -> str:

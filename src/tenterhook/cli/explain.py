@@ -120,6 +120,8 @@ def _short_form(arguments: argparse.Namespace) -> list[JsonObject]:
 def _explain(fields: JsonObject) -> JsonObject:
     name = payload.event_name(fields, ())
     os.environ.setdefault("CLAUDE_ENV_FILE", os.devnull)  # The host names one at every start.
+    if payload.is_foreign(fields):
+        raise CommandError("this event is not from Claude Code, so no hook would run.")
     happened = payload.to_events(name, fields)
     if not happened:
         raise CommandError(f'no hook has a use for this event ("{text.one_line(name, 60)}").')
@@ -199,7 +201,7 @@ def _as_text(report: JsonObject) -> str:
             effect = _EFFECTS.get(deed["action"], f"{deed['action']}; ")
             lines.append(f"          {effect}{audience}:")
             for line in deed["text"].split("\n"):
-                lines += [f"          │ {it}" for it in output.wrap(output.printable(line), 12)]
+                lines += [f"          │ {it}" for it in output.wrap(line.rstrip("\r"), 12)]
     for reason, names in sorted(skipped.items(), key=lambda pair: pair[0] == _UNWANTED):
         first, *rest = output.wrap(output.short_paths(f"({reason}): {', '.join(names)}"), 10)
         lines += [

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from tenterhook.base import files, paths
 from tenterhook.base.text import counted
-from tenterhook.cli import output, workspace
+from tenterhook.cli import output, terminal, workspace
 from tenterhook.cli.errors import CommandError
 from tenterhook.cli.knowledge_base import places
 from tenterhook.forge import false_lemmas
-from tenterhook.hooks.shared.lean_guard import grants
+from tenterhook.hooks.shared.lean_guard import grants, lemma_databases
 from tenterhook.lean import audit, trees
 from tenterhook.lean.revision import Revision
 from tenterhook.lean.source import Source
@@ -31,6 +31,7 @@ EXAMPLES = """\
   tenterhook lean check --base HEAD --staged  the same for the next commit"""
 
 _STYLES = {audit.HOLE: "yellow", audit.WARNING: "yellow"}
+_START, _ERASE = terminal.MARKS["line start"], terminal.MARKS["erase line"]
 _REDRAW_SECONDS = 0.1
 
 
@@ -64,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         scanned, entries = _compare(roots, arguments.base, arguments.staged, config, errors)
     for error in errors:
-        print(f"tenterhook: not checked: {output.printable(error)}", file=sys.stderr)
+        print(f"tenterhook: not checked: {output.unbroken(error)}", file=sys.stderr)
     if not scanned:
         where = ", ".join(arguments.paths) or "this folder"
         raise CommandError(f"nothing was checked: found no Lean file to check in {where}.")
@@ -82,11 +83,12 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _survey(roots: list[str], config: Config, errors: list[str]) -> tuple[int, list[audit.Entry]]:
     _require(roots, [])
-    try:
-        lemmas = false_lemmas.names(places.current_databases(config).tracking)
-    except OSError as error:
-        lemmas = set()
-        errors.append(f"false lemmas: {error}")
+    lemmas: set[str] = set()
+    for tracking in lemma_databases.find(config):
+        try:
+            lemmas |= false_lemmas.names(tracking)
+        except OSError as error:
+            errors.append(f"false lemmas: {error}")
     reports = [
         audit.survey(Source(text, path), lemmas)
         for path, text in _read_each(trees.find_files(roots), errors)
@@ -136,7 +138,9 @@ def _read_each(found: list[str], errors: list[str]) -> Iterator[tuple[str, str]]
     try:
         for number, path in enumerate(found, 1):
             if on_terminal and time.monotonic() - drawn > _REDRAW_SECONDS:
-                print(f"\rChecking {number}/{len(found)}", end="", file=sys.stderr, flush=True)
+                print(
+                    f"{_START}Checking {number}/{len(found)}", end="", file=sys.stderr, flush=True
+                )
                 drawn = time.monotonic()
             try:
                 yield path, trees.read(path)
@@ -144,17 +148,17 @@ def _read_each(found: list[str], errors: list[str]) -> Iterator[tuple[str, str]]
                 errors.append(str(error))
     finally:
         if drawn:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            print(_ERASE, end="", file=sys.stderr, flush=True)
 
 
 def _print_report(
     entries: list[audit.Entry], scanned: int, base: str | None, errors: list[str]
 ) -> None:
     for entry in entries:
-        place = output.printable(f"{entry.file}:{entry.line}:{entry.column}")
+        place = output.unbroken(f"{entry.file}:{entry.line}:{entry.column}")
         kind = output.paint(entry.kind, _STYLES.get(entry.kind, "red"))
         rule = "" if base is None else f" [{entry.rule}]"
-        print(f"{place}: {kind}: {output.printable(entry.message)}{rule}")
+        print(f"{place}: {kind}: {output.unbroken(entry.message)}{rule}")
     kinds = [entry.kind for entry in entries]
     if base is None:
         counts = (

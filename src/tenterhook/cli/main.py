@@ -14,6 +14,7 @@ from typing import NoReturn
 
 from tenterhook import __version__
 from tenterhook.base import text
+from tenterhook.cli import terminal
 from tenterhook.cli.errors import CommandError
 
 COMMANDS = {
@@ -87,6 +88,7 @@ def command_parser(name: str) -> Parser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
+    vars(parser)["color"] = False  # From Python 3.14 it would write escapes of its own.
     parser.set_defaults(run=module.run)
     module.configure(parser)
     return parser
@@ -97,6 +99,11 @@ def run(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    with terminal.safe_streams():
+        return _run_and_report(arguments)
+
+
+def _run_and_report(arguments: list[str]) -> int:
     try:
         try:
             return _choose_and_run(arguments)
@@ -108,6 +115,9 @@ def run(arguments: list[str]) -> int:
         return 0
     except KeyboardInterrupt:
         return 130
+    except MemoryError:
+        print("tenterhook: there was not enough memory.", file=sys.stderr)
+        return 1
     except (CommandError, OSError) as error:
         print(f"tenterhook: {error}", file=sys.stderr)
         return 1

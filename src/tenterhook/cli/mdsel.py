@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from tenterhook import __version__
 from tenterhook.base import files, paths
-from tenterhook.cli import output
+from tenterhook.cli import output, terminal
 from tenterhook.markdown import as_json, as_text, selection, sources
 
 if TYPE_CHECKING:
@@ -54,11 +54,10 @@ def run(arguments: argparse.Namespace) -> int:
         answer = as_json.selection(found, problems) if texts else as_json.index(documents, problems)
         output.print_json(answer)
     else:
-        sys.stdout.writelines(
-            as_text.selection(found, lines=lines, named=named)
-            if texts
-            else as_text.index(documents, lines=lines, named=named)
-        )
+        if texts:
+            terminal.write_content(as_text.selection(found, lines=lines, named=named))
+        else:
+            sys.stdout.writelines(as_text.index(documents, lines=lines, named=named))
         sys.stdout.flush()
         sys.stderr.writelines(map(as_text.problem, problems + [it for _, it in found.refused]))
     return 1 if problems or found.misses or found.refused else 0

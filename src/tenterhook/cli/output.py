@@ -13,13 +13,14 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from tenterhook.base import jsonio, system
+from tenterhook.cli.terminal import CONTROLS, MARKS
 
 if TYPE_CHECKING:
     import argparse
     from collections.abc import Sequence
 
-_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
-_PAINTED = re.compile(r"(\x1b\[\d+m)(.*)(\x1b\[0m)")
+_PAINTED = re.compile(f"([{''.join(MARKS.values())}])(.*)({MARKS['plain']})")
+_ESCAPED_IN_JSON = {code: f"\\u{code:04x}" for code in CONTROLS}
 _COMMAND = re.compile(r"`[^`]*`")
 _GLUE = "\0"  # Stands for a space at which no line may end.
 _GAP = "  "
@@ -31,7 +32,7 @@ def paint(text: str, style: str) -> str:
     plain = (
         not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     )
-    return text if plain or not text else f"\x1b[{_CODES[style]}m{text}\x1b[0m"
+    return text if plain or not text else MARKS[style] + text + MARKS["plain"]
 
 
 def add_json_flag(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +42,7 @@ def add_json_flag(parser: argparse.ArgumentParser) -> None:
 
 def print_json(value: object) -> None:
     """Print a value as indented JSON."""
-    print(jsonio.dumps(value, indent=True).decode())
+    print(jsonio.dumps(value, indent=True).decode().translate(_ESCAPED_IN_JSON))
 
 
 def columns() -> int:
@@ -76,7 +77,7 @@ def print_prose(text: str, label: str = "") -> None:
 
 def print_note(text: str) -> None:
     """Print something that the user should know."""
-    print_prose(printable(text), paint("note: ", "yellow"))
+    print_prose(unbroken(text), paint("note: ", "yellow"))
 
 
 def print_table(
@@ -130,6 +131,6 @@ def _width(cell: str) -> int:
     return len(_parts(cell)[1])
 
 
-def printable(line: str) -> str:
-    """Return a line of someone else's text without the characters that would steer a terminal."""
-    return "".join(it if it.isprintable() or it == "\t" else "\ufffd" for it in line.rstrip("\r"))
+def unbroken(text: str) -> str:
+    """Return text in which a line break, as in a file's name, cannot start a record of its own."""
+    return text.replace("\n", "\ufffd")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tenterhook.base import checkouts, files, jsonio, paths, system, text
+from tenterhook.base.deadline import Budget, OverBudget
 from tenterhook.base.record import Record
 from tenterhook.core.fields import Boolean, Field, TextList
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 SIZE_LIMIT = 1 << 20
 VALUE_LIMIT = 5000  # Or a project's file could use up the time that a guard needs.
+_PROJECT_SECONDS = 0.3
+_LINKS_AWAY = "links to a file outside the project, or through too many links"
 SETTINGS: dict[str, Field] = {
     "disabled_hooks": TextList([], 'Hooks to turn off, or ["all"].'),
     "enabled_hooks": TextList([], "Hooks that no project's config can turn off."),
@@ -64,7 +67,7 @@ class ConfigFile:
         self._problems = problems
         self.settings: JsonObject = {}
         self.hooks: dict[str, JsonObject] = {}
-        for key, value in self._parse(inside).items():
+        for key, value in (self._parse_in_time(inside) if inside else self._parse()).items():
             if key == "hooks":
                 self._take_hooks(value)
             elif inside and key in USER_ONLY:
@@ -73,10 +76,18 @@ class ConfigFile:
                 self.settings[key] = value
         self.log: bool = self.settings.get("log", True)
 
-    def _parse(self, inside: str) -> JsonObject:
-        if inside and not paths.is_inside(paths.resolve(self.path), paths.resolve(inside)):
-            self._note("", "ignored, because it links to a file outside the project.")
-            return {}
+    def _parse_in_time(self, inside: str) -> JsonObject:
+        """Parse a project's file, which must leave the guards their time."""
+        try:
+            with Budget(_PROJECT_SECONDS):
+                if paths.is_inside(paths.resolve(self.path), paths.resolve(inside)):
+                    return self._parse()
+            self._note("", f"ignored, because it {_LINKS_AWAY}.")
+        except OverBudget:
+            self._note("", f"ignored, because reading it takes over {_PROJECT_SECONDS} s.")
+        return {}
+
+    def _parse(self) -> JsonObject:
         try:
             content = _loads(files.read_text(self.path, SIZE_LIMIT))
         except (OSError, ValueError) as error:

@@ -54,6 +54,8 @@ class Server:
             message = _parse(line.decode("utf-8", "replace").lstrip("\ufeff"))
         except (ValueError, RecursionError) as error:
             return _error(None, _PARSE_ERROR, f"not JSON: {error}")
+        except MemoryError:
+            return _error(None, _PARSE_ERROR, "there was not enough memory to read the message")
         if message and isinstance(message, list):
             return [reply for reply in map(self._answer, message) if reply]
         return self._answer(message)

@@ -26,6 +26,21 @@ def stable_path() -> Path:
     return Path(system.home(), UNDER_HOME)
 
 
+def came_with_project(path: str, project: str) -> bool:
+    """Tell whether a program lies in a project's repository, which may be a stranger's clone."""
+    home = Path(system.home() or "/").resolve()
+    checkouts = [folder for folder in Path(project).parents if (folder / ".git").exists()]
+    roots = [root.resolve() for root in (Path(project), *checkouts)]
+    # Both where it stands and where it leads: a clone's link can name any program.
+    places = (Path(path).parent.resolve(), Path(path).resolve())
+    return any(
+        place.is_relative_to(root)
+        for root in roots
+        if not home.is_relative_to(root)
+        for place in places
+    )
+
+
 def plan_install(plan: Plan, receipt: Receipt) -> None:
     """Plan to put this program in its stable place, with its links beside it."""
     target = stable_path()
@@ -50,8 +65,7 @@ def plan_install(plan: Plan, receipt: Receipt) -> None:
 
 def launcher_script() -> bytes:
     """For the uncompiled package: a script that passes on the name by which it was called."""
-    start = "import sys; del sys.argv[0]; from tenterhook.entry import main; main()"
-    return f'#!/bin/sh\nexec {shlex.join([sys.executable, "-P", "-c", start])} "$0" "$@"\n'.encode()
+    return f'#!/bin/sh\nexec {shlex.join(native.python_command())} "$0" "$@"\n'.encode()
 
 
 def plan_removal(plan: Plan, receipt: Receipt) -> None:

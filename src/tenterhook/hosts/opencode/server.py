@@ -67,8 +67,9 @@ class Server:
     def _take(self, line: bytearray) -> None:
         try:
             request = _parse(line)
-        except ValueError as error:
-            system.write_all(1, _encode(_leading_id(line), _trouble(str(error))))
+        except (ValueError, MemoryError) as error:
+            cause = str(error) or "there was not enough memory to read the event"
+            system.write_all(1, _encode(_leading_id(line), _trouble(cause)))
             return
         try:
             answer = self._answer(request)

@@ -1,0 +1,67 @@
+"""The one place where commands' text reaches a terminal, so that no one else's text can steer it.
+
+Commands print names, titles and settings from cloned repositories. Here every control character
+is replaced. Our own styles travel as lone surrogates, which no file's text decodes to.
+"""
+
+from __future__ import annotations
+
+import sys
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import TYPE_CHECKING, TextIO, cast
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+_SEQUENCES = {
+    "plain": "\x1b[0m",
+    "bold": "\x1b[1m",
+    "dim": "\x1b[2m",
+    "red": "\x1b[31m",
+    "green": "\x1b[32m",
+    "yellow": "\x1b[33m",
+    "cyan": "\x1b[36m",
+    "line start": "\r",
+    "erase line": "\r\x1b[K",
+}
+MARKS = {name: chr(0xD800 + number) for number, name in enumerate(_SEQUENCES)}
+# All but the tab and the line feed, and the marks that reorder a line.
+CONTROLS = (
+    *range(9),
+    *range(11, 32),
+    *range(127, 160),
+    *range(0x202A, 0x202F),
+    *range(0x2066, 0x206A),
+)
+_TABLE = dict.fromkeys(CONTROLS, "\ufffd") | {
+    ord(MARKS[name]): it for name, it in _SEQUENCES.items()
+}
+
+
+class _SafeStream:
+    def __init__(self, stream: TextIO) -> None:
+        self.unfiltered = stream
+
+    def write(self, text: str) -> int:
+        return self.unfiltered.write(text.replace("\r\n", "\n").translate(_TABLE))
+
+    def writelines(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.write(line)
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self.unfiltered, name)
+
+
+@contextmanager
+def safe_streams() -> Iterator[None]:
+    """Clean all that is written to standard output and standard error."""
+    output, errors = (cast("TextIO", _SafeStream(stream)) for stream in (sys.stdout, sys.stderr))
+    with redirect_stdout(output), redirect_stderr(errors):
+        yield
+
+
+def write_content(lines: Iterable[str]) -> None:
+    """Print part of a file. A pipe gets it unchanged, as from `cat`."""
+    stream = sys.stdout if sys.stdout.isatty() else getattr(sys.stdout, "unfiltered", sys.stdout)
+    stream.writelines(lines)
