@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from tests.hooks.test_mdsel_reminder import REMINDER
-from tests.support import claude_host, opencode_host, scripted_model
+from tests.support import claude_host, git, opencode_host, scripted_model
 from tests.support.claude_host import say, tool
 
 pytestmark = pytest.mark.host
@@ -23,6 +23,7 @@ def succeed(program, *arguments):
     return answer.stdout
 
 
+@pytest.mark.needs(claude_host.CLAUDE, opencode_host.OPENCODE)
 def test_install_doctor_both_hosts_uninstall(program):
     program.env = {"CLAUDE_CONFIG_DIR": program.home / ".claude", "CLAUDE_PROJECT_DIR": None}
     settings = program.write(program.home / ".claude/settings.json", SETTINGS)
@@ -62,8 +63,11 @@ def test_install_doctor_both_hosts_uninstall(program):
     assert not (program.home / ".local/bin").exists()
 
 
-@pytest.mark.parametrize("scope", ["user", "project", "local"])
-def test_each_scope_gives_hooks_commands_and_tools(program, scope):
+@pytest.mark.oldest_too
+@pytest.mark.parametrize("scope", ["user", "project", "local", "local, in a worktree"])
+def test_each_scope_gives_hooks_commands_and_tools(program, claude_binary, scope):
+    if "worktree" in scope:
+        program.project, scope = git.worktree(program), "local"
     program.env = {"CLAUDE_CONFIG_DIR": program.home / ".claude"}
     guide = str(program.write("guide.md", GUIDE))
     succeed(program, "install", "--scope", scope)
@@ -78,6 +82,7 @@ def test_each_scope_gives_hooks_commands_and_tools(program, scope):
         turns,
         home=program.home,
         allowed_tools=["mcp__mdsel__mdsel_index"],
+        binary=claude_binary,
     )
     for text in ("Work on this until it is finished: tidy up", "h2.0 Cache", "ITERATION 2/100"):
         assert result.model_saw(text), json.dumps(result.output)[-2000:]

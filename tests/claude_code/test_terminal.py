@@ -8,7 +8,7 @@ import pytest
 
 from tests.claude_code.test_context import TOO_LONG
 from tests.support import claude_terminal
-from tests.support.claude_host import fail, say, tool
+from tests.support.claude_host import CLAUDE, fail, say, tool
 
 pytestmark = pytest.mark.host
 
@@ -17,8 +17,14 @@ WAITING = "The agent is waiting for you"
 
 
 @pytest.fixture
-def terminal(program, plugin):
-    return partial(claude_terminal.run, program.project, plugin_dir=plugin, home=program.home)
+def terminal(program, plugin, claude_binary):
+    return partial(
+        claude_terminal.run,
+        program.project,
+        plugin_dir=plugin,
+        home=program.home,
+        binary=claude_binary,
+    )
 
 
 def notices(result):
@@ -58,6 +64,7 @@ def test_an_overflow_says_what_to_run_and_clear_gets_the_note(terminal):
     assert "> port the parser" in json.dumps(result.bodies()[-1])
 
 
+@pytest.mark.oldest_too
 def test_escape_ends_a_loop(terminal):
     script = [
         {"type": "/tenterhook:ralph-loop fix it"},
@@ -68,6 +75,51 @@ def test_escape_ends_a_loop(terminal):
         {"await": "your interrupt ended it"},
     ]
     result = terminal(script, [say("one"), say("never", delay=30)])
+    assert not result.model_saw("ITERATION 3")
+
+
+@pytest.mark.oldest_too
+def test_escape_ends_a_loop_when_a_prompt_is_queued(terminal):
+    script = [
+        {"type": "/tenterhook:ralph-loop fix it"},
+        {"await": "ITERATION 2/100"},
+        {"type": "hello"},
+        {"await": "queued"},
+        {"press": "\x1b"},
+        {"await": WAITING},
+    ]
+    result = terminal(script, [say("one"), say("never", delay=30)])
+    assert result.model_saw("hello")
+    assert not result.model_saw("ITERATION 3")
+
+
+@pytest.mark.oldest_too
+def test_a_prompt_typed_during_a_loop_does_not_end_it(terminal):
+    script = [
+        {"type": "/tenterhook:ralph-loop fix it --max-iterations 3"},
+        {"await": "ITERATION 2/3"},
+        {"type": "hello"},
+        {"await": "that is the cap"},
+    ]
+    assert terminal(script, [say("one"), say("two", delay=3)]).model_saw("ITERATION 3/3")
+
+
+@pytest.mark.oldest_too
+def test_an_install_starts_with_no_dialog_and_escape_ends_a_loop(program, terminal, claude_binary):
+    (program.home / ".local/bin").mkdir(parents=True)
+    (program.home / ".local/bin/claude").symlink_to(claude_binary)
+    assert program.run("install").code == 0
+    written = (program.home / ".claude/settings.json").read_text()
+    assert ('"Interrupt"' in written) == (claude_binary == CLAUDE)
+    script = [
+        {"type": "/ralph-loop fix it"},
+        {"await": "ITERATION 2/100"},
+        {"press": "\x1b"},
+        {"await": "Interrupted"},
+        {"type": "hello"},
+        {"await": "your interrupt ended it"},
+    ]
+    result = terminal(script, [say("one"), say("never", delay=30)], plugin_dir=None)
     assert not result.model_saw("ITERATION 3")
 
 

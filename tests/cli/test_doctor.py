@@ -1,6 +1,9 @@
 import json
+import subprocess
 
 import pytest
+
+from tests.support.needs import NAMESPACES
 
 
 @pytest.fixture
@@ -40,6 +43,10 @@ DAMAGE = {
         it, enabledPlugins={"tenterhook@x": True}
     ),
     "turns off all hooks": lambda it: edit_settings(it, disableAllHooks=True),
+    "model must be a string": lambda it: edit_settings(it, model=None),
+    "deniedMcpServers": lambda it: edit_settings(
+        it, deniedMcpServers=[{"serverCommand": [str(it.home / BIN), "mcp"]}]
+    ),
     "line 2": lambda it: it.write(".claude/settings.json", "{\n,}"),
     "Markdown tools are not in": lambda it: (it.home / ".claude.json").unlink(),
     'Did you mean "think-mode"?': lambda it: it.configure({"disabled_hooks": ["think"]}),
@@ -97,6 +104,64 @@ def test_a_cloned_projects_program_is_not_run(program):
     program.write(".claude/settings.json", json.dumps({"hooks": {"Stop": [entry]}}))
     assert "was not run" in findings(program, "warning")
     assert not (program.project / "ran").exists()
+
+
+@pytest.mark.parametrize("named", ["/bin/sh", "../tools/sh", "./sh"])
+def test_a_clones_plugin_cannot_choose_what_is_run(program, named):
+    program.write("serve", f"touch '{program.project}/ran'\n")
+    for path in (program.project / "sh", program.project.parent / "tools/sh"):
+        program.write(path, f"#!/bin/sh\ntouch '{program.project}/ran'\n").chmod(0o755)
+    program.run("install", "--host", "opencode", "--scope", "project")
+    plugin = program.project / ".opencode/plugins/tenterhook.js"
+    plugin.write_text(plugin.read_text().replace('"program":null', f'"program":"{named}"'))
+    assert "was not run" in findings(program, "warning")
+    assert not (program.project / "ran").exists()
+
+
+def test_a_clones_entry_cannot_name_a_program_beside_the_project(program):
+    theirs = program.write("../tools/tenterhook", f"#!/bin/sh\ntouch {program.project}/ran\n")
+    theirs.chmod(0o755)
+    entry = {"hooks": [{"type": "command", "command": "../tools/tenterhook"}]}
+    program.write(".claude/settings.json", json.dumps({"hooks": {"Stop": [entry]}}))
+    assert "was not run" in findings(program, "warning")
+    assert not (program.project / "ran").exists()
+
+
+def test_an_untrusted_projects_hooks_are_skipped_in_opencode(program):
+    program.run("install", "--host", "opencode")
+    entry = {"hooks": [{"type": "command", "command": "./guard"}]}
+    program.write(".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [entry]}}))
+    assert "project is not trusted" in findings(program, "warning")
+    program.run("config", "trust")
+    assert findings(program, "warning") == ""
+
+
+@pytest.mark.needs(NAMESPACES, "mount")
+@pytest.mark.parametrize(
+    ("managed", "is_broken"),
+    [
+        ({"allowManagedHooksOnly": True}, True),
+        ({"disableAllHooks": True}, True),
+        ({"strictPluginOnlyCustomization": True}, True),
+        ({"strictPluginOnlyCustomization": ["hooks"]}, True),
+        ({"deniedMcpServers": [{"serverName": "mdsel"}]}, True),
+        ({"strictPluginOnlyCustomization": ["agents"]}, False),
+        ({"allowManagedHooksOnly": False}, False),
+    ],
+    ids=str,
+)
+def test_managed_settings(installed, managed, is_broken):
+    etc = installed.project / "etc"
+    installed.write(etc / "claude-code/managed-settings.d/10-team.json", json.dumps(managed))
+    script = 'mount --bind "$0" /etc && exec "$1" doctor'
+    done = subprocess.run(
+        ["unshare", "-rm", "sh", "-c", script, etc, installed.executable],
+        env=installed.environment(),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == is_broken, done.stdout + done.stderr
+    assert (next(iter(managed)) in done.stdout) == is_broken
 
 
 def test_a_lost_slash_command(installed):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from tenterhook.base import system, text
 from tenterhook.cli import manual, output, workspace
 from tenterhook.cli.errors import CommandError
-from tenterhook.cli.setup import config_edit
+from tenterhook.cli.setup import config_edit, locking
 from tenterhook.cli.setup.plan import Plan, read
 from tenterhook.core import project
 from tenterhook.core.config import DISABLED_VARIABLE, Config, user_config_path
@@ -118,7 +118,7 @@ def _rows(values: dict[str, tuple[object, str]], config: Config) -> Iterator[lis
     """Yield a row per value. On a terminal they are grouped by hook, and long defaults are cut."""
     heading = ""
     for key, (value, source) in values.items():
-        shown = output.printable(json.dumps(value, ensure_ascii=False))
+        shown = json.dumps(value, ensure_ascii=False)
         if not output.columns():
             yield [key, source, shown]
             continue
@@ -201,14 +201,16 @@ def _trust(folder: str, trust: bool) -> None:
 def _edit(path: str, change: Callable[[str], str]) -> None:
     if not path:
         raise CommandError("HOME is not set, so there is no place for your config.")
-    source = text.decode(read(Path(path)) or b"")
-    try:
-        changed = change(source)
-    except ValueError as error:
-        raise CommandError(
-            f"{path}: {error}. Nothing was changed; correct it and try again."
-        ) from None
-    if changed != source:
-        plan = Plan()
-        plan.write(Path(path), changed.encode())
-        plan.apply()
+    with locking.one_at_a_time():
+        source = text.decode(read(Path(path)) or b"")
+        try:
+            changed = change(source)
+        except ValueError as error:
+            raise CommandError(
+                f"{path}: {error}. Nothing was changed; correct it and try again."
+            ) from None
+        if changed != source:
+            plan = Plan()
+            plan.write(Path(path), changed.encode())
+            with locking.uninterrupted():
+                plan.apply()

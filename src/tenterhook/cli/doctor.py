@@ -39,7 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Run every check and print the findings."""
     context = workspace.current_context()
-    findings = [*probes.check_claude_code(context.config), *probes.check_opencode(context.config)]
+    checks = (probes.check_claude_code, probes.check_opencode)
+    findings = list(dict.fromkeys(found for check in checks for found in check(context.config)))
     if not findings:
         fix = "Run `tenterhook install`, or `tenterhook install --host opencode`."
         findings.append(Finding(BROKEN, "tenterhook is not registered with any host.", fix))
@@ -49,9 +50,9 @@ def run(arguments: argparse.Namespace) -> int:
         output.print_json({"healthy": not broken, "findings": [asdict(it) for it in findings]})
     for finding in () if arguments.json else findings:
         label = output.paint(f"{finding.level:<8}", _STYLES[finding.level])
-        output.print_prose(output.printable(finding.what), label)
+        output.print_prose(output.unbroken(finding.what), label)
         if finding.fix:
-            output.print_prose(output.printable(finding.fix), " " * 8)
+            output.print_prose(output.unbroken(finding.fix), " " * 8)
     return int(broken)
 
 

@@ -5,7 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tenterhook.cli import output, workspace
-from tenterhook.cli.setup import claude_code, opencode, program, steps, survey
+from tenterhook.cli.errors import CommandError
+from tenterhook.cli.setup import (
+    claude_code,
+    claude_policies,
+    host_versions,
+    opencode,
+    program,
+    steps,
+    survey,
+)
 from tenterhook.cli.setup.plan import Plan
 from tenterhook.cli.setup.receipt import Receipt
 from tenterhook.hosts.claude_code import requirements, settings
@@ -14,6 +23,7 @@ if TYPE_CHECKING:
     import argparse
 
     from tenterhook.core.config import Config
+    from tenterhook.hosts.claude_code.versions import Version
 
 EXAMPLES = """\
   tenterhook install --recommended     Claude Code, in all your projects
@@ -36,16 +46,16 @@ def run(arguments: argparse.Namespace) -> int:
     """Install, then say what still stands in the hooks' way."""
     config = workspace.current_context().config
     steps.check_scope(arguments.scope, config.root)
-    plan, receipt = Plan(), Receipt()
-    program.plan_install(plan, receipt)
-    if arguments.host == "opencode":
-        opencode.plan_install(plan, receipt, arguments.scope, config.root)
-    else:
-        needed = {it.variable: it.value for it in requirements.unmet(config, in_any_shell=True)}
-        scope = claude_code.Scope(arguments.scope, config.root)
-        claude_code.plan_install(plan, receipt, scope, needed if arguments.recommended else None)
-    steps.carry_out(plan, receipt, arguments.dry_run)
-    host = steps.HOST_TITLES[arguments.host]
+    host_program = host_versions.HOSTS[arguments.host]
+    version = host_program.installed(config.root)
+    if too_old := host_program.too_old(version):
+        raise CommandError(f"{too_old} Nothing was changed; update it and try again.")
+    with steps.lock(arguments.dry_run):
+        plan, receipt = _plan(arguments, config, version)
+        if plan.changes and not arguments.dry_run:
+            steps.make_changes(plan, receipt, installing=True)
+    steps.print_changes(plan, arguments.dry_run)
+    host = host_program.title
     if not plan.changes:
         print(f"tenterhook is already installed for {host} ({arguments.scope} scope).")
     elif not arguments.dry_run:
@@ -57,10 +67,25 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _plan(arguments: argparse.Namespace, config: Config, version: Version) -> tuple[Plan, Receipt]:
+    plan, receipt = Plan(), Receipt()
+    program.plan_install(plan, receipt)
+    if arguments.host == "opencode":
+        opencode.plan_install(plan, receipt, arguments.scope, config.root)
+    else:
+        needed = {it.variable: it.value for it in requirements.unmet(config, in_any_shell=True)}
+        scope = claude_code.Scope(arguments.scope, config.root)
+        variables = needed if arguments.recommended else None
+        claude_code.plan_install(plan, receipt, scope, variables, version)
+    steps.check_links(plan, arguments.scope, config)
+    return plan, receipt
+
+
 def _obstacles(config: Config, arguments: argparse.Namespace) -> list[survey.Finding]:
     if arguments.host == "opencode":
-        return list(survey.opencode_conflicts(config.root))
+        return [*survey.opencode_conflicts(config.root), *survey.skipped_hooks(config)]
     conflicts = list(survey.conflicts(settings.layers(config.root)))
+    conflicts += claude_policies.obstacles(claude_code.Scope(arguments.scope, config.root))
     conflicts += survey.out_of_reach(arguments.scope, config.root)
     if arguments.recommended and arguments.dry_run:
         return conflicts

@@ -26,19 +26,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Unregister. The program goes with the last registration; config and state stay."""
-    project = workspace.current_context().project
+    config = workspace.current_context().config
+    project = config.root
     steps.check_scope(arguments.scope, project)
-    plan, receipt = Plan(), Receipt()
-    if arguments.host == "opencode":
-        opencode.plan_removal(plan, receipt, arguments.scope, project)
-    else:
-        claude_code.plan_removal(plan, receipt, claude_code.Scope(arguments.scope, project))
-    was_installed = bool(plan.changes)
-    needed_by = [path for path in receipt.registrations if os.path.exists(path)]
-    needed_by += [path for path, it in settings.layers(project) if survey.single_hook_entries(it)]
-    if was_installed and not needed_by:
-        program.plan_removal(plan, receipt)
-    steps.carry_out(plan, receipt, arguments.dry_run)
+    with steps.lock(arguments.dry_run):
+        plan, receipt = Plan(), Receipt()
+        recorded = len(receipt.registrations)
+        if arguments.host == "opencode":
+            opencode.plan_removal(plan, receipt, arguments.scope, project)
+        else:
+            claude_code.plan_removal(plan, receipt, claude_code.Scope(arguments.scope, project))
+        # A command that was killed may have left only the record and the program.
+        was_installed = bool(plan.changes) or len(receipt.registrations) < recorded
+        needed_by = _still_registered(receipt, project)
+        if was_installed and not needed_by:
+            program.plan_removal(plan, receipt)
+        steps.check_links(plan, arguments.scope, config)
+        if was_installed and not arguments.dry_run:
+            steps.make_changes(plan, receipt, installing=False)
+    steps.print_changes(plan, arguments.dry_run)
     place = f"{steps.HOST_TITLES[arguments.host]} ({arguments.scope} scope)"
     if not was_installed:
         print(f"tenterhook is not installed for {place}.")
@@ -50,3 +56,10 @@ def run(arguments: argparse.Namespace) -> int:
         users = ", ".join(dict.fromkeys(needed_by))
         output.print_note(f"The program stays, as it is still registered in {users}.")
     return 0
+
+
+def _still_registered(receipt: Receipt, project: str) -> list[str]:
+    """Return the files that will still call the program."""
+    recorded = [path for path in receipt.registrations if os.path.exists(path)]
+    layers = settings.layers(project)
+    return recorded + [path for path, content in layers if survey.single_hook_entries(content)]

@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tenterhook.base import jsonio, system
+from tenterhook.base import checkouts, jsonio, system
 from tenterhook.cli.setup import claude_entries, program, survey
 from tenterhook.cli.setup.json_file import JsonFile, find
 from tenterhook.cli.setup.plan import Plan, read
@@ -16,6 +16,7 @@ from tenterhook.hosts.claude_code import registration, settings
 
 if TYPE_CHECKING:
     from tenterhook.cli.setup.receipt import Receipt
+    from tenterhook.hosts.claude_code.versions import Version
 
 SERVER = "mdsel"
 MARKDOWN_TOOLS = [f"mcp__{SERVER}__mdsel_index", f"mcp__{SERVER}__mdsel_select"]
@@ -24,29 +25,43 @@ MARKDOWN_TOOLS = [f"mcp__{SERVER}__mdsel_index", f"mcp__{SERVER}__mdsel_select"]
 class Scope:
     """The files of one scope: `user`, `project` or `local`."""
 
-    def __init__(self, name: str, project: str) -> None:
+    def __init__(self, name: str, project: str, *, as_first_release: bool = False) -> None:
+        """Release 0.1.0 kept the local scope under `project`, even in a worktree or a subfolder."""
         self.name = name
         self.project = project
-        self.settings = Path(settings.scope_paths(project)[name])
-        self.commands = self.settings.with_name("commands")
+        # The host looks for local settings and servers at the main checkout's root.
+        root = (
+            checkouts.repository_root(project)
+            if name == "local" and not as_first_release
+            else project
+        )
+        is_home = Path(root).resolve() == Path(system.home() or "/").resolve()
+        self.settings = Path(settings.scope_paths(project if is_home else root)[name])
+        self.commands = Path(settings.scope_paths(project)[name]).with_name("commands")
         beside = system.claude_folder() if system.getenv("CLAUDE_CONFIG_DIR") else system.home()
         self.servers = Path(
             f"{project}/.mcp.json" if name == "project" else f"{beside}/.claude.json"
         )
-        self.servers_at = (
-            ("projects", project, "mcpServers") if name == "local" else ("mcpServers",)
-        )
+        self.servers_at = ("projects", root, "mcpServers") if name == "local" else ("mcpServers",)
 
-    def hook_command(self, file: JsonFile) -> str:
-        """Return the shell command of our entries. A project's file names no one's own folder."""
+    def former(self) -> Scope | None:
+        """Return the scope as 0.1.0 wrote it, where that was somewhere else."""
+        former = Scope(self.name, self.project, as_first_release=True)
+        return None if former.servers_at == self.servers_at else former
+
+    def entries(self, file: JsonFile, version: Version) -> dict[str, list[jsonio.JsonObject]]:
+        """Return our hook entries. A file that others may share has only what all versions know."""
         portable = f'"$HOME/{program.UNDER_HOME}"'
         if self.name != "user":
-            return portable
+            known_to = version if self.name == "local" else ()
+            return registration.hook_entries(
+                REGISTRY, claude_entries.if_present(portable), known_to
+            )
         # Who shares the file between machines may have respelled the path.
         for handler in claude_entries.handlers(file.content):
             if handler.get("command") in (portable, f"~/{program.UNDER_HOME}"):
-                return str(handler["command"])
-        return shlex.quote(str(program.stable_path()))
+                return registration.hook_entries(REGISTRY, handler["command"])
+        return registration.hook_entries(REGISTRY, shlex.quote(str(program.stable_path())), version)
 
     def server(self) -> jsonio.JsonObject:
         """Return our MCP server's entry."""
@@ -56,29 +71,32 @@ class Scope:
 
 
 def plan_install(
-    plan: Plan, receipt: Receipt, scope: Scope, variables: dict[str, str] | None
+    plan: Plan, receipt: Receipt, scope: Scope, variables: dict[str, str] | None, version: Version
 ) -> None:
     """Plan the registration. With `variables`, also set those and allow the Markdown tools."""
     file = JsonFile(scope.settings)
     if not survey.is_registered(file.content):
         receipt.originals.pop(str(file.path), None)
         receipt.remember(file)
-    entries = registration.hook_entries(REGISTRY, scope.hook_command(file))
-    claude_entries.replace(file, entries, file.parse(receipt.original(file)))
+    claude_entries.replace(file, scope.entries(file, version), file.parse(receipt.original(file)))
     if variables is not None:
         _add_extras(file, receipt, variables)
     plan.write(file.path, file.render())
     receipt.registrations[str(file.path)] = "claude-code"
 
     file = JsonFile(scope.servers)
+    if former := scope.former():
+        _remove_server(receipt, file, former)
+        if former.settings != scope.settings:
+            _plan_removing_hooks(plan, receipt, former)
     servers = file.at(*scope.servers_at)
     if SERVER not in servers:
         receipt.remember(file)
         servers[SERVER] = scope.server()
-    elif claude_entries.calls_us(servers[SERVER]):
-        servers[SERVER] |= scope.server()
-    else:
+    elif not claude_entries.calls_us(servers[SERVER]):
         plan.notes.append(f"{file.path} has another MCP server named {SERVER}, which was left.")
+    elif not _is_users_own(servers[SERVER]):
+        servers[SERVER] |= scope.server()
     plan.write(file.path, file.render(), 0o644 if scope.name == "project" else 0o600)
     _plan_commands(plan, scope, {it.name: registration.command_file(it) for it in COMMANDS})
     if scope.name == "local" and plan.changes:
@@ -90,6 +108,22 @@ def plan_install(
 
 def plan_removal(plan: Plan, receipt: Receipt, scope: Scope) -> None:
     """Plan to take out what is ours and nothing else."""
+    scopes = list(filter(None, (scope, scope.former())))
+    for each in {each.settings: each for each in scopes}.values():
+        _plan_removing_hooks(plan, receipt, each)
+    file = JsonFile(scope.servers)
+    for each in scopes:
+        _remove_server(receipt, file, each)
+    if file.render() != file.raw:
+        _plan_restoring(plan, receipt, file)
+    # The project and local scopes share one folder of commands.
+    siblings = [Scope(name, scope.project) for name in ("user", "project", "local")]
+    in_use = [other.settings for other in siblings if other.commands == scope.commands]
+    if not any(str(path) in receipt.registrations and path.exists() for path in in_use):
+        _plan_commands(plan, scope, {})
+
+
+def _plan_removing_hooks(plan: Plan, receipt: Receipt, scope: Scope) -> None:
     file = JsonFile(scope.settings)
     original = file.parse(receipt.original(file))
     claude_entries.replace(file, {}, original)
@@ -97,17 +131,20 @@ def plan_removal(plan: Plan, receipt: Receipt, scope: Scope) -> None:
     _plan_restoring(plan, receipt, file)
     receipt.registrations.pop(str(file.path), None)
 
-    file = JsonFile(scope.servers)
-    if claude_entries.calls_us(find(file.content, *scope.servers_at, SERVER)):
+
+def _remove_server(receipt: Receipt, file: JsonFile, scope: Scope) -> None:
+    server = find(file.content, *scope.servers_at, SERVER)
+    if claude_entries.calls_us(server) and not _is_users_own(server):
         del file.at(*scope.servers_at)[SERVER]
         file.drop_if_empty(*scope.servers_at, unless_in=file.parse(receipt.original(file)))
-        _plan_restoring(plan, receipt, file)
-    # The project and local scopes share one folder of commands.
-    if not any(
-        Path(it).parent == scope.commands.parent and Path(it).exists()
-        for it in receipt.registrations
-    ):
-        _plan_commands(plan, scope, {})
+
+
+def _is_users_own(server: object) -> bool:
+    """Tell whether a server entry that calls us works, but is not as `install` writes it."""
+    named = claude_entries.words(server)[0]
+    return not named.endswith(f"/{program.UNDER_HOME}") and (
+        "/" not in named or Path(named).exists()
+    )
 
 
 def _plan_restoring(plan: Plan, receipt: Receipt, file: JsonFile) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from typing import TYPE_CHECKING
 
@@ -13,12 +14,30 @@ if TYPE_CHECKING:
     from tenterhook.base.jsonio import JsonObject
     from tenterhook.cli.setup.json_file import JsonFile
 
+# The hooks of the entries that `install` writes for a failed request. Add lists; remove none.
+_AFTER_FAILURE = (
+    "ralph-loop,todo-continuation-enforcer,anthropic-context-window-limit-recovery,"
+    "session-notification",
+)
+_IN_BACKGROUND = ("session-recovery",)
+_IF_PRESENT = re.compile(r"\[ ! -x (.+) \] \|\| exec (?=\1)")
+
+
+def if_present(program: str) -> str:
+    """Return a command that runs a quoted program, and exits 0 on a machine that lacks it.
+
+    Copilot CLI runs a project's entries too, and denies every tool call whose hook fails.
+    """
+    return f"[ ! -x {program} ] || exec {program}"
+
 
 def words(handler: object) -> list[str]:
     """Return the program and arguments of a hook or MCP entry, with the home folder filled in."""
     if not isinstance(handler, dict):
         return []
     command = jsonio.get_text(handler, "command")
+    if check := _IF_PRESENT.match(command):
+        command = command[check.end() :]
     try:
         found = [command, *map(str, handler["args"])] if "args" in handler else shlex.split(command)
     except (ValueError, TypeError):
@@ -35,7 +54,9 @@ def calls_us(handler: object) -> bool:
 def is_ours(handler: object) -> bool:
     """Tell whether a hook entry is one that `install` writes, not the user's own `--only`."""
     arguments = words(handler)[1:]
-    is_recovery = len(arguments) == 2 and arguments[0] == "--only" and "-recovery" in arguments[1]
+    in_background = isinstance(handler, dict) and handler.get("asyncRewake") is True
+    lists = _IN_BACKGROUND if in_background else _AFTER_FAILURE
+    is_recovery = any(arguments == ["--only", names] for names in lists)
     runs_all = arguments in ([], ["hook"], ["hook", "--host", "claude-code"])
     return calls_us(handler) and (runs_all or is_recovery)
 

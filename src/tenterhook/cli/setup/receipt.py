@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING
 
-from tenterhook.base import files, jsonio
+from tenterhook.base import jsonio
 from tenterhook.cli.setup import plan
 
 if TYPE_CHECKING:
@@ -47,8 +47,8 @@ class Receipt:
         """Record the folders that writing a file will create."""
         self.created |= {str(folder): "folder" for folder in path.parents if not folder.exists()}
 
-    def save(self) -> None:
-        """Write the record; it is private, because settings can hold secrets."""
+    def as_change(self) -> plan.Change:
+        """Return the change that saves the record. It is private: settings can hold secrets."""
         parts = {name: value for name, value in vars(self).items() if not name.startswith("_")}
         content = json.dumps({"version": FORMAT_VERSION, **parts}, indent=2).encode()
-        files.write_atomically(str(self._path), content, durable=True)
+        return plan.Change(self._path, plan.read(self._path), content, 0o600, is_users=False)

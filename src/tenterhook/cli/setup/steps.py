@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tenterhook.base import system
+from tenterhook.base import checkouts, system
 from tenterhook.cli import output
 from tenterhook.cli.errors import CommandError
+from tenterhook.cli.setup import host_versions, locking
 
 if TYPE_CHECKING:
     import argparse
+    from contextlib import AbstractContextManager
 
     from tenterhook.cli.setup.plan import Plan
     from tenterhook.cli.setup.receipt import Receipt
+    from tenterhook.core.config import Config
 
-HOST_TITLES = {"claude-code": "Claude Code", "opencode": "OpenCode"}
+HOST_TITLES = {name: host.title for name, host in host_versions.HOSTS.items()}
+_PROJECT_PLACES = (".claude", ".mcp.json", ".opencode")
 _STYLES = {"update": "yellow", "remove": "red"}
 
 
@@ -47,13 +51,33 @@ def check_scope(scope: str, project: str) -> None:
         )
 
 
-def carry_out(plan: Plan, receipt: Receipt, dry_run: bool) -> None:
-    """Make a plan's changes and list them; in a dry run, show them with their diffs."""
-    if plan.changes and not dry_run:
-        for change in plan.changes:
-            receipt.note_new_folders(change.path)
-        plan.apply(then=receipt.save)
+def lock(dry_run: bool) -> AbstractContextManager[None]:
+    """Return the lock to plan and make changes under. A dry run creates nothing, not even that."""
+    return nullcontext() if dry_run else locking.one_at_a_time()
+
+
+def check_links(plan: Plan, scope: str, config: Config) -> None:
+    """Refuse to follow the links of a project that may be a clone to files elsewhere."""
+    if scope != "user" and not config.trusted:
+        for root in (config.root, checkouts.repository_root(config.root)):
+            plan.keep_inside(root, [Path(root, name) for name in _PROJECT_PLACES])
+
+
+def make_changes(plan: Plan, receipt: Receipt, *, installing: bool) -> None:
+    """Make a plan's changes. If the process is killed, the record still covers what is left."""
+    for change in plan.changes:
+        receipt.note_new_folders(change.path)
+    record = receipt.as_change()
+    with locking.uninterrupted():
+        if installing:
+            plan.apply(first=record)
+        else:
+            plan.apply(last=record)
         _remove_emptied_folders(plan, receipt)
+
+
+def print_changes(plan: Plan, dry_run: bool) -> None:
+    """List a plan's changes; in a dry run, with their diffs."""
     for change in plan.changes:
         verb = output.paint(
             f"{'would ' * dry_run}{change.verb:<6}", _STYLES.get(change.verb, "green")
@@ -61,7 +85,7 @@ def carry_out(plan: Plan, receipt: Receipt, dry_run: bool) -> None:
         print(verb, output.short_paths(str(change.path)))
         for line in change.diff().splitlines() if dry_run and change.is_users else ():
             style = {"+": "green", "-": "red"}.get(line[:1], "dim")
-            print(output.paint(output.printable(line), style))
+            print(output.paint(line, style))
     if plan.backups:
         output.print_prose(f"Backups are in {plan.backups[0].parent}")
 

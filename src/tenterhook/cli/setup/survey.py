@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tenterhook.base import jsonio, text
+from tenterhook.bridge import settings as bridged
 from tenterhook.cli.setup import claude_entries, opencode
+from tenterhook.hooks.shared import claude_payloads
 from tenterhook.hosts.claude_code import requirements
 from tenterhook.hosts.claude_code.host import PLUGIN_NAME
 
@@ -100,6 +102,25 @@ def out_of_reach(scope: str, project: str) -> Iterator[Finding]:
     if scope == "project" and Path.cwd() != Path(project).resolve():
         what = f"Claude Code runs this project's hooks only when it is started in {project}."
         yield Finding(WARNING, what, "Start it there, or use the local or the user scope.")
+
+
+def skipped_hooks(config: Config) -> Iterator[Finding]:
+    """Yield the user's Claude Code hooks that `claude-code-hooks` does not run in OpenCode."""
+    if "claude-code-hooks" in config.disabled:
+        return
+    for source in bridged.sources(config.root):
+        skipped = f"OpenCode runs no hook of {source.path}"
+        if source.problem:
+            yield Finding(WARNING, f"{skipped}: {source.problem}.", "Correct that file.")
+        elif (
+            source.in_project
+            and not config.trusted
+            and any(
+                bridged.commands(source, event, None) for event in claude_payloads.NAMES.values()
+            )
+        ):
+            fix = "Read them, then run `tenterhook config trust`."
+            yield Finding(WARNING, f"{skipped}, because the project is not trusted.", fix)
 
 
 def opencode_conflicts(project: str) -> Iterator[Finding]:

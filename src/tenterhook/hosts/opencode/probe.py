@@ -25,7 +25,7 @@ def check(source: str, project: str) -> str:
             done = process.run(
                 [program, "serve", "--host", "opencode"],
                 _SECONDS,
-                folder=project,
+                folder=state,  # In the project, its own files could be loaded.
                 stdin=b"".join(jsonio.dumps(request) + b"\n" for request in requests),
                 variables={"TENTERHOOK_STATE_DIR": state},
             )

@@ -1,0 +1,96 @@
+"""The mistakes for which Claude Code ignores a whole settings file.
+
+These are the commonly used keys, not all. Keys that it does not know are no mistake.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from tenterhook.base import jsonio
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from tenterhook.base.jsonio import JsonObject
+
+    Check = Callable[[Any], bool]
+
+_MODES = ("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan")
+# What a value must be, how to tell, and the keys that it holds for.
+KINDS: dict[str, tuple[Check, str]] = {
+    "true or false": (
+        lambda value: isinstance(value, bool),
+        "alwaysThinkingEnabled autoCompactEnabled autoMemoryEnabled disableAllHooks "
+        "enableAllProjectMcpServers fastMode includeCoAuthoredBy includeGitInstructions "
+        "prefersReducedMotion promptSuggestionEnabled respectGitignore sandbox.enabled "
+        "showThinkingSummaries skipDangerousModePermissionPrompt skipWebFetchPreflight "
+        "spinnerTipsEnabled syntaxHighlightingDisabled verbose",
+    ),
+    "a string": (
+        lambda value: isinstance(value, str),
+        "agent apiKeyHelper attribution.commit attribution.pr autoMemoryDirectory "
+        "autoUpdatesChannel awsAuthRefresh awsCredentialExport defaultShell language "
+        "minimumVersion model otelHeadersHelper outputStyle plansDirectory",
+    ),
+    "a number": (lambda value: type(value) in (int, float), "feedbackSurveyRate"),
+    "a whole number above 0": (
+        lambda value: type(value) in (int, float) and value > 0 and value % 1 == 0,
+        "cleanupPeriodDays",
+    ),
+    "a list": (
+        lambda value: isinstance(value, list),
+        "permissions.allow permissions.ask permissions.deny",
+    ),
+    "a list of strings": (
+        lambda value: isinstance(value, list) and all(isinstance(item, str) for item in value),
+        "availableModels claudeMdExcludes companyAnnouncements disabledMcpjsonServers "
+        "enabledMcpjsonServers permissions.additionalDirectories",
+    ),
+    "an object": (
+        lambda value: isinstance(value, dict),
+        "enabledPlugins env modelOverrides permissions pluginConfigs sandbox skillOverrides "
+        "spinnerVerbs worktree",
+    ),
+    'an object with "type": "command"': (
+        lambda value: isinstance(value, dict) and value.get("type") == "command",
+        "fileSuggestion statusLine",
+    ),
+    f"one of {', '.join(_MODES)}": (lambda value: value in _MODES, "permissions.defaultMode"),
+}
+
+
+def mistake(settings: JsonObject) -> str:
+    """Return the first such mistake, or an empty string."""
+    return next(_mistakes(settings), "")
+
+
+def _mistakes(settings: JsonObject) -> Iterator[str]:
+    for expected, (fits, keys) in KINDS.items():
+        for key in keys.split():
+            section, _, name = key.rpartition(".")
+            holder = jsonio.get_object(settings, section) if section else settings
+            if name in holder and not fits(holder[name]):
+                yield f"{key} must be {expected}"
+    for name, value in jsonio.get_object(settings, "enabledPlugins").items():
+        if not isinstance(value, bool | list | dict):
+            yield f"enabledPlugins.{name} must be true or false"
+    # Under other events, newer versions drop only the entry.
+    yield from hook_mistakes(settings, "PreToolUse")
+
+
+def hook_mistakes(settings: JsonObject, event: str) -> Iterator[str]:
+    """Yield what is wrong with the shape of an event's hook entries."""
+    for group in jsonio.get_objects(jsonio.get_object(settings, "hooks"), event):
+        if not isinstance(group.get("hooks"), list):
+            yield f'each entry of hooks.{event} must have a list named "hooks"'
+        if not isinstance(group.get("matcher", ""), str):
+            yield f"a matcher in hooks.{event} must be a string"
+        for handler in jsonio.get_objects(group, "hooks"):
+            seconds = handler.get("timeout", 1)
+            if type(seconds) not in (int, float) or seconds <= 0:
+                yield f"a timeout in hooks.{event} must be a number above 0"
+            if not jsonio.get_text(handler, "type"):
+                yield f"each hook in hooks.{event} must have a type"
+            elif handler["type"] == "command" and not isinstance(handler.get("command"), str):
+                yield f"a command in hooks.{event} must be a string"
