@@ -13,6 +13,7 @@ from tenterhook.hosts.claude_code import versions
 from tenterhook.hosts.opencode import registration
 
 _SECONDS = 15
+_OFFLINE = {"OPENCODE_DISABLE_MODELS_FETCH": "1"}  # Older versions fetch even for this.
 _NUMBER = re.compile(r"^\D{0,20}(\d{1,6})\.(\d{1,6})\.(\d{1,6})", re.MULTILINE)
 
 
@@ -60,7 +61,7 @@ def _ask(path: str) -> versions.Version:
     # In an empty folder: a host's runtime loads settings and scripts from the one it starts in.
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            done = process.run([path, "--version"], _SECONDS, folder=scratch)
+            done = process.run([path, "--version"], _SECONDS, folder=scratch, variables=_OFFLINE)
         except OSError:
             return ()
     found = _NUMBER.search(done.stdout) if done.code == 0 else None

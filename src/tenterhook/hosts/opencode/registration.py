@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tenterhook.base.jsonio import JsonObject
     from tenterhook.core.registry import Registry, SlashCommand
 
-OLDEST = (1, 18, 3)  # The oldest that the plugin has been run on. 1.2 runs no hook of it.
+OLDEST = (1, 14, 34)  # The oldest that the plugin has been run on. 1.2 runs no hook of it.
 _MARK = "// Written by tenterhook, which replaces this file on an upgrade."
 _SETTINGS = "const SETTINGS = "
 _MODULES = ("connection", "history", "sessions", "bus", "hooks", "main")
