@@ -1,5 +1,6 @@
 """Every test of behaviour runs twice: against the uncompiled package and against the binary."""
 
+import subprocess
 import sys
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from hypothesis import settings
 from build.plugin_folder import write_plugin
 from tenterhook.cli.setup.program import launcher_script
 from tests.support import claude_host
-from tests.support.needs import NAMESPACES, need
+from tests.support.needs import NAMESPACES, STATIC, has, need
 from tests.support.program import BINARY, Program
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -50,12 +51,24 @@ def executable(request):
     return BINARY
 
 
+@pytest.fixture(scope="session")
+def unpacked(tmp_path_factory):
+    """The portable binary's cache, filled once: it would otherwise be copied into every home."""
+    cache = tmp_path_factory.mktemp("cache")
+    env = {"HOME": str(cache), "XDG_CACHE_HOME": str(cache)}
+    subprocess.run([BINARY, "--version"], env=env, check=True, capture_output=True)
+    return cache / "tenterhook"
+
+
 @pytest.fixture
 def program(executable, tmp_path, request):
     """tenterhook in a scratch home and project. A test module's ONLY narrows it to those hooks."""
     home, project = tmp_path.resolve() / "my home", tmp_path.resolve() / "project"
     home.mkdir()
     project.mkdir()
+    if executable == BINARY and not has(STATIC):
+        (home / ".cache").mkdir()
+        (home / ".cache/tenterhook").symlink_to(request.getfixturevalue("unpacked"))
     running = Program(executable, home, project, only=getattr(request.module, "ONLY", ""))
     yield running
     if not request.node.get_closest_marker("faults"):

@@ -68,6 +68,7 @@ RULES = {
     "from a worktree": ("worktree", {"deny": ["Read(/plan.md)"]}, "worktree/plan.md", True),
     "a tool glob": ("project", {"deny": ["Rea*"]}, "project/plan.md", True),
     "another tool's glob": ("project", {"deny": ["Web*"]}, "project/plan.md", False),
+    "a glob with a path": ("project", {"deny": ["Rea*(plan.md)"]}, "project/plan.md", False),
     "outside": ("project", BLOCK_OUTSIDE, "notes/plan.md", True),
     "inside": ("project", BLOCK_OUTSIDE, "project/plan.md", False),
     "an added folder": (

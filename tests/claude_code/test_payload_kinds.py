@@ -41,9 +41,10 @@ def test_every_shell_tool_gets_the_shell_hooks(program, tool):
         assert any(re.fullmatch(group["matcher"], tool) for group in entries[event])
 
 
-@pytest.mark.parametrize(("version", "ours"), [("2-1-240", True), ("2-1-277", False)])
+@pytest.mark.parametrize(("version", "ours"), [("2-1-280", True), ("2-1-281", False), ("", True)])
 def test_agents_files_are_sent_where_the_host_loads_none(program, version, ours):
-    program.env["AI_AGENT"] = f"claude-code_{version}_harness"
+    program.env["CLAUDE_CODE_ENTRYPOINT"] = "cli"
+    program.env["AI_AGENT"] = f"claude-code_{version}_harness" if version else None
     program.write("AGENTS.md", "Root rule.")
     program.write("src/AGENTS.md", "Inner rule.")
     assert ("Root rule." in flow.start(program, "startup").model) == ours

@@ -7,7 +7,7 @@ agent may not read.
 
 Claude Code: acts. The host loads these files on a Read unless there is a `CLAUDE.md`, so the hook
 covers that case, writes and edits. A file that `CLAUDE.md` imports or links to is left out. Before
-2.1.277 the host loads none, so the hook sends them all, and the root's as the session starts.
+2.1.281 the host loads none, so the hook sends them all, and the root's as the session starts.
 
 OpenCode: acts. The host loads these files on a read, so the hook covers writes and edits.
 """

@@ -53,7 +53,7 @@ def _is_blocked_as_outside(path: str, roots: list[str], layers: list[JsonObject]
 
 
 def _names_read(tool: str) -> bool:
-    """Tell whether a rule's tool, which may be a glob such as `Rea*`, is Read."""
+    """Tell whether a rule for whole tools, which may be a glob such as `Rea*`, covers Read."""
     if "*" not in tool:
         return tool == "Read"
     from tenterhook.base import globs
@@ -65,10 +65,12 @@ def _by_base(rules: list[str], own_root: str, roots: list[str]) -> dict[str, lis
     """Return the patterns of the Read rules, in their order, by the folder that they start from."""
     found: dict[str, list[str]] = {}
     for rule in rules:
-        tool, opened, pattern = rule.partition("(")
-        if not _names_read(tool) or (opened and not pattern.endswith(")")):
+        if rule.startswith("Read(") and rule.endswith(")"):
+            pattern = rule[5:-1]
+        elif "(" not in rule and _names_read(rule):
+            pattern = "*"
+        else:
             continue
-        pattern = pattern.removesuffix(")")
         if pattern in ("", "*"):
             bases, pattern = ["/"], "/**"
         elif pattern.startswith("//"):

@@ -9,7 +9,7 @@ from tenterhook.hosts.claude_code import transcript
 Version = tuple[int, ...]
 
 OLDEST = (2, 1, 240)  # The real-host tests run on this one too.
-LOADS_AGENTS_FILES = (2, 1, 277)
+LOADS_AGENTS_FILES = (2, 1, 281)  # 2.1.277 announced it, but 2.1.280 still loaded none.
 # An entry for an event that the host does not know raises a dialog at each start, or stops all of
 # a plugin's hooks. These are the events that OLDEST lacks, each with the first version that has it.
 NEWER_EVENTS = {"Interrupt": (2, 1, 345)}
@@ -28,6 +28,8 @@ def running(transcript_path: str) -> Version:
     """Return the version of the host that started this process; empty if it does not show."""
     if found := _IN_VARIABLE.match(system.getenv("AI_AGENT")):
         return tuple(map(int, found.groups()))
+    if system.getenv("CLAUDE_CODE_ENTRYPOINT") and not system.getenv("AI_AGENT"):
+        return (0,)  # From before that variable, so older than any that matters here.
     # The host leaves that variable alone when another program has set it.
     for _, line in zip(range(_MOST_ROWS), transcript.last_lines(transcript_path), strict=False):
         # A row's own version stands after whatever it quotes.
