@@ -241,6 +241,9 @@ CONDITIONS = {
     "echo 'git tag v1' | sh": True,
     "$GIT tag v1": True,
     "git $ACTION v1": True,
+    "timeout --signal KILL 9 git tag v1": True,
+    "env --unset X /usr/bin/nice --adjustment 5 git tag v1": True,
+    "timeout 9 echo git tag v1": False,
     "git status": False,
     "git tagline": False,
     "echo git tag v1": False,
@@ -253,6 +256,13 @@ CONDITIONS = {
 def test_a_condition_is_held_against_each_command_of_a_line(program, server):
     declare(program, "PreToolUse", DENY, **{"if": "Bash(git tag *)"})
     assert {line: "deny" in bash(server, line) for line in CONDITIONS} == CONDITIONS
+
+
+@pytest.mark.parametrize("condition", ["Bash(./deploy.sh *)", "Bash(sudo:*)"])
+def test_a_condition_can_name_a_script_or_a_wrapper(program, server, condition):
+    declare(program, "PreToolUse", DENY, **{"if": condition})
+    assert "deny" in bash(server, "X=1 timeout 9 sudo ./deploy.sh prod")
+    assert "deny" not in bash(server, "X=1 timeout 9 cat ./deploy.sh sudo")
 
 
 @pytest.mark.parametrize("command", ["exit 1", "./missing", "sleep 60", "echo '{broken'"])

@@ -32,6 +32,7 @@ class Program(Record):
     name: str  # Without its folder.
     is_local: bool  # Named by a relative path, so the project's own whatever it is called.
     arguments: list[str]
+    words: list[str]  # The whole command, with its variables and wrappers.
     variables: dict[str, str]  # Set for this program alone, or exported earlier in the line.
     wrappers: tuple[str, ...]
     fed: bool  # Its standard input is a pipe, a file or a here-document.
@@ -100,6 +101,7 @@ def _unwrap(command: words.Command, exported: dict[str, str]) -> Program | None:
                 name=name,
                 is_local="/" in word and word[0] not in ("/", "~", words.UNKNOWN),
                 arguments=command.words[at:],
+                words=command.words,
                 variables=variables,
                 wrappers=tuple(dict.fromkeys(wrappers)),
                 fed=command.fed and "xargs" not in wrappers,

@@ -13,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tenterhook.base.jsonio import JsonObject
 
+_MOST_STARTS = 50
 # Programs that run text, or their arguments in a way that the parser does not know.
 _RUNS_TEXT = (
     "eval",
@@ -57,7 +58,7 @@ def _fits_line(pattern: str, line: str) -> bool:
     pattern = _plain(f"{pattern[:-2]} *" if pattern.endswith(":*") else pattern)
     started = programs.started_by(line)
     commands = [line, *(" ".join(command.words) for command in words.split(line))]
-    commands += [" ".join([program.name, *program.arguments]) for program in started]
+    commands += [spelling for program in started for spelling in _spellings(program)]
     if any(_may_match(pattern, _plain(command)) for command in commands):
         return True
     # The parser does not follow every substitution, such as one in a here-document.
@@ -65,6 +66,16 @@ def _fits_line(pattern: str, line: str) -> bool:
         program.name in _RUNS_TEXT or "xargs" in program.wrappers for program in started
     )
     return is_unclear and all(word in line for word in pattern.replace("*", " ").split())
+
+
+def _spellings(program: programs.Program) -> list[str]:
+    """Return a command from each word on at which a pattern may mean it to start."""
+    leading = len(program.words) - len(program.arguments)
+    # An option that the parser does not know can hide where the wrapped program starts.
+    is_unclear = any(word.startswith("-") for word in program.words[:leading])
+    starts = range(min(len(program.words) if is_unclear else leading, _MOST_STARTS))
+    plain = " ".join([program.name, *program.arguments])
+    return [plain, *(" ".join(program.words[start:]) for start in starts)]
 
 
 def _may_match(pattern: str, command: str) -> bool:
