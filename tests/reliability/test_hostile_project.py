@@ -253,6 +253,8 @@ def test_no_command_lets_a_project_steer_the_terminal(program, command):
     program.project = program.project / f"p{STEERING}\u202e"
     program.write("guide.md", f"# a\x1b[8m\x9b\n\n## b{STEERING}")
     forge.tracking(program.project, lemmas=[{"lemma_name": "swap", "why_false": STEERING}])
+    entry = {"hooks": [{"type": "command", "command": f"'/{STEERING}\ud800\ud808/tenterhook'"}]}
+    program.write(".claude/settings.json", json.dumps({"hooks": {"Stop": [entry]}}))
     program.run("mk", "init")
     answer = program.run(*command)
     assert answer.stdout + answer.stderr

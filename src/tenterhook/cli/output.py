@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import argparse
     from collections.abc import Sequence
 
-_PAINTED = re.compile(f"([{''.join(MARKS.values())}])(.*)({MARKS['plain']})")
+_PAINTED = re.compile(f"({'|'.join(MARKS.values())})(.*)({MARKS['plain']})")
 _ESCAPED_IN_JSON = {code: f"\\u{code:04x}" for code in CONTROLS}
 _COMMAND = re.compile(r"`[^`]*`")
 _GLUE = "\0"  # Stands for a space at which no line may end.

@@ -1,11 +1,12 @@
 """The one place where commands' text reaches a terminal, so that no one else's text can steer it.
 
 Commands print names, titles and settings from cloned repositories. Here every control character
-is replaced. Our own styles travel as lone surrogates, which no file's text decodes to.
+is replaced. Our own styles travel as random marks, which no such text can hold.
 """
 
 from __future__ import annotations
 
+import os
 import sys
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import TYPE_CHECKING, TextIO, cast
@@ -24,7 +25,8 @@ _SEQUENCES = {
     "line start": "\r",
     "erase line": "\r\x1b[K",
 }
-MARKS = {name: chr(0xD800 + number) for number, name in enumerate(_SEQUENCES)}
+_SECRET = os.urandom(5).hex()
+MARKS = {name: f"{_SECRET}{number}" for number, name in enumerate(_SEQUENCES)}
 # All but the tab and the line feed, and the marks that reorder a line.
 CONTROLS = (
     *range(9),
@@ -33,9 +35,7 @@ CONTROLS = (
     *range(0x202A, 0x202F),
     *range(0x2066, 0x206A),
 )
-_TABLE = dict.fromkeys(CONTROLS, "\ufffd") | {
-    ord(MARKS[name]): it for name, it in _SEQUENCES.items()
-}
+_REPLACED = dict.fromkeys(CONTROLS, "\ufffd")
 
 
 class _SafeStream:
@@ -43,7 +43,11 @@ class _SafeStream:
         self.unfiltered = stream
 
     def write(self, text: str) -> int:
-        return self.unfiltered.write(text.replace("\r\n", "\n").translate(_TABLE))
+        text = text.replace("\r\n", "\n").translate(_REPLACED)
+        if _SECRET in text:
+            for name, sequence in _SEQUENCES.items():
+                text = text.replace(MARKS[name], sequence)
+        return self.unfiltered.write(text)
 
     def writelines(self, lines: Iterable[str]) -> None:
         for line in lines:
