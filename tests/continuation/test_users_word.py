@@ -113,3 +113,12 @@ def test_other_ends_of_a_turn_are_no_interrupt(looping, step):
         "hello", prompt_id="second", transcript_path=looping.project / "transcript.jsonl"
     )
     assert flow.stop(looping, prompt_id="second").blocked
+
+
+def test_entries_that_each_run_some_hooks_infer_no_interrupt(program):
+    for turn, prompt in (("first", "/ralph-loop tidy up"), ("second", flow.MACHINE_TURN)):
+        program.only = "ralph-loop,think-mode"
+        program.prompt(prompt, prompt_id=turn)
+        program.only = "ralph-loop"
+        running = [flow.SUBAGENT] if turn == "first" else []
+        assert bool(flow.stop(program, running=running, prompt_id=turn).blocked) == (not running)

@@ -95,7 +95,9 @@ def dispatch(happened: list[events.Event], context: Context) -> Outcome:
 
 def _run_all(happened: list[events.Event], context: Context) -> list[Run]:
     first, registry = happened[0], context.config.registry
-    if first.kind not in _TURN_EVENTS or not first.session.turn or first.session.agent:
+    # An entry that runs only some hooks may not get every event of a turn.
+    sees_turns = first.session.turn and not first.session.agent and not context.only
+    if first.kind not in _TURN_EVENTS or not sees_turns:
         return [run for event in happened for run in registry.trigger(event, context)]
     from tenterhook.core import turns
 

@@ -25,7 +25,7 @@ class Turn(State):
 
 def missed_interrupt(event: events.Event, context: Context) -> list[events.Event]:
     """Return the interrupt that must have come before an event, if there is one."""
-    last = _last_turn(context)
+    last = context.state(Turn)
     if not last.is_open or last.id == event.session.turn or event.kind == events.INTERRUPT:
         return []
     # A prompt that someone's hook refuses has no stop either.
@@ -36,7 +36,7 @@ def missed_interrupt(event: events.Event, context: Context) -> list[events.Event
 
 def record(event: events.Event, context: Context) -> None:
     """Save whether the turn goes on, once the hooks have answered an event."""
-    last = _last_turn(context)
+    last = context.state(Turn)
     if event.kind != events.PROMPT:
         is_open = context.continuing
     elif last.id != event.session.turn:
@@ -48,8 +48,3 @@ def record(event: events.Event, context: Context) -> None:
             last.id, last.is_open = event.session.turn, is_open
     except StateError:
         pass  # With no state nothing continues the agent either.
-
-
-def _last_turn(context: Context) -> Turn:
-    # Entries that each run some of the hooks all have to see the interrupt.
-    return context.state(Turn, ",".join(context.only))
