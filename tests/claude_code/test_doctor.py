@@ -1,12 +1,14 @@
 """What `doctor` calls broken is what the real host does not run."""
 
 import json
+import subprocess
 
 import pytest
 
+from tenterhook.cli.setup import claude_schema
 from tests.support import claude_host
 
-pytestmark = [pytest.mark.host, pytest.mark.oldest_too]
+pytestmark = pytest.mark.host
 
 HOOK = {"type": "command", "command": "true"}
 CHANGES = {
@@ -17,12 +19,14 @@ CHANGES = {
     "a misspelt mode": {"permissions": {"defaultMode": "bypass"}},
     "a string for a timeout": {"hooks": {"PreToolUse": [{"hooks": [HOOK | {"timeout": "5"}]}]}},
     "a hook with no type": {"hooks": {"PreToolUse": [{"hooks": [{"command": "true"}]}]}},
+    "a status line with no command": {"statusLine": {"type": "command"}},
     "a denied server": {"deniedMcpServers": [{"serverName": "mdsel"}]},
     "another denied server": {"deniedMcpServers": [{"serverName": "other"}]},
     "a server not allowed": {"allowedMcpServers": [{"serverName": "other"}]},
 }
 
 
+@pytest.mark.oldest_too
 @pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
 def test_doctor_agrees_with_the_host(program, claude_binary, change):
     program.env = {"CLAUDE_CONFIG_DIR": program.home / ".claude"}
@@ -34,3 +38,27 @@ def test_doctor_agrees_with_the_host(program, claude_binary, change):
     result = claude_host.run(program.project, "go", home=program.home, binary=claude_binary)
     works = bool(program.log()) and "mcp__mdsel__mdsel_index" in json.dumps(result.bodies())
     assert program.run("doctor").code == (0 if works else 1)
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_the_host_objects_to_every_key_that_we_check(program, claude_binary, nested):
+    wrong, settings = [], {}
+    for _, fits, keys in claude_schema.RULES:
+        for key in (key for key in keys.split() if ("." in key) == nested):
+            section, _, name = key.rpartition(".")
+            holder = settings.setdefault(section, {}) if nested else settings
+            holder[name] = next(value for value in ("x", 7) if not fits(value))
+            wrong.append(key)
+    if nested:
+        settings["statusLine"] |= HOOK
+    program.write(program.home / ".claude/settings.json", json.dumps(settings))
+    env = {
+        "HOME": str(program.home),
+        "PATH": "/usr/bin:/bin",
+        **dict.fromkeys(claude_host.QUIET, "1"),
+    }
+    command = ["unshare", "-rn", claude_binary, "doctor"]
+    said = subprocess.run(
+        command, env=env, cwd=program.project, input="", capture_output=True, text=True
+    )
+    assert [key for key in wrong if f"› {key}" not in said.stdout] == []

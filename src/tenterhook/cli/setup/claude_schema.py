@@ -16,48 +16,77 @@ if TYPE_CHECKING:
 
     Check = Callable[[Any], bool]
 
-_MODES = ("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan")
+
+def _one_of(words: str, keys: str) -> tuple[str, Check, str]:
+    return " or ".join(f'"{word}"' for word in words.split()), words.split().__contains__, keys
+
+
+def _is_command(value: object) -> bool:
+    fields = value if isinstance(value, dict) else {}
+    return fields.get("type") == "command" and isinstance(fields.get("command"), str)
+
+
 # What a value must be, how to tell, and the keys that it holds for.
-KINDS: dict[str, tuple[Check, str]] = {
-    "true or false": (
+RULES: list[tuple[str, Check, str]] = [
+    (
+        "true or false",
         lambda value: isinstance(value, bool),
-        "alwaysThinkingEnabled autoCompactEnabled autoMemoryEnabled disableAllHooks "
-        "enableAllProjectMcpServers fastMode includeCoAuthoredBy includeGitInstructions "
-        "prefersReducedMotion promptSuggestionEnabled respectGitignore sandbox.enabled "
-        "showThinkingSummaries skipDangerousModePermissionPrompt skipWebFetchPreflight "
-        "spinnerTipsEnabled syntaxHighlightingDisabled verbose",
+        "alwaysThinkingEnabled autoCompactEnabled autoDreamEnabled autoMemoryEnabled "
+        "disableAgentView disableAllHooks disableBundledSkills disableClaudeAiConnectors "
+        "disableRemoteControl disableSkillShellExecution disableWorkflows emojiCompletionEnabled "
+        "enableAllProjectMcpServers enableWorkflows fastMode fastModePerSessionOptIn "
+        "includeCoAuthoredBy includeGitInstructions prefersReducedMotion promptSuggestionEnabled "
+        "permissions.blockReadsOutsideWorkingDirectories respectGitignore respondToBashCommands "
+        "sandbox.allowUnsandboxedCommands sandbox.autoAllowBashIfSandboxed sandbox.enabled "
+        "showClearContextOnPlanAccept showThinkingSummaries skipDangerousModePermissionPrompt "
+        "skipWebFetchPreflight spinnerTipsEnabled syntaxHighlightingDisabled "
+        "terminalTitleFromRename verbose",
     ),
-    "a string": (
+    (
+        "a string",
         lambda value: isinstance(value, str),
-        "agent apiKeyHelper attribution.commit attribution.pr autoMemoryDirectory "
-        "autoUpdatesChannel awsAuthRefresh awsCredentialExport defaultShell language "
-        "minimumVersion model otelHeadersHelper outputStyle plansDirectory",
+        "advisorModel agent apiKeyHelper attribution.commit attribution.pr autoMemoryDirectory "
+        "awsAuthRefresh awsCredentialExport gcpAuthRefresh language minimumVersion model "
+        "otelHeadersHelper outputStyle plansDirectory prUrlTemplate",
     ),
-    "a number": (lambda value: type(value) in (int, float), "feedbackSurveyRate"),
-    "a whole number above 0": (
+    (
+        "a number",
+        lambda value: type(value) in (int, float),
+        "feedbackSurveyRate skillListingBudgetFraction statusLine.padding",
+    ),
+    (
+        "a whole number above 0",
         lambda value: type(value) in (int, float) and value > 0 and value % 1 == 0,
         "cleanupPeriodDays",
     ),
-    "a list": (
+    (
+        "a list",
         lambda value: isinstance(value, list),
         "permissions.allow permissions.ask permissions.deny",
     ),
-    "a list of strings": (
+    (
+        "a list of strings",
         lambda value: isinstance(value, list) and all(isinstance(item, str) for item in value),
-        "availableModels claudeMdExcludes companyAnnouncements disabledMcpjsonServers "
-        "enabledMcpjsonServers permissions.additionalDirectories",
+        "allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements "
+        "httpHookAllowedEnvVars permissions.additionalDirectories sandbox.excludedCommands "
+        "worktree.sparsePaths worktree.symlinkDirectories",
     ),
-    "an object": (
+    (
+        "an object",
         lambda value: isinstance(value, dict),
-        "enabledPlugins env modelOverrides permissions pluginConfigs sandbox skillOverrides "
-        "spinnerVerbs worktree",
+        "enabledPlugins env modelOverrides permissions pluginConfigs sandbox sandbox.filesystem "
+        "sandbox.network skillOverrides spinnerVerbs voice worktree",
     ),
-    'an object with "type": "command"': (
-        lambda value: isinstance(value, dict) and value.get("type") == "command",
-        "fileSuggestion statusLine",
+    ("an object, true or false", lambda value: isinstance(value, dict | bool), "attribution"),
+    ('an object with "type": "command" and a command', _is_command, "fileSuggestion statusLine"),
+    _one_of(
+        "acceptEdits auto bypassPermissions default dontAsk manual plan", "permissions.defaultMode"
     ),
-    f"one of {', '.join(_MODES)}": (lambda value: value in _MODES, "permissions.defaultMode"),
-}
+    _one_of("disable", "disableAutoMode permissions.disableBypassPermissionsMode"),
+    _one_of("latest stable rc", "autoUpdatesChannel"),
+    _one_of("bash powershell", "defaultShell"),
+    _one_of("default fullscreen", "tui"),
+]
 
 
 def mistake(settings: JsonObject) -> str:
@@ -66,7 +95,7 @@ def mistake(settings: JsonObject) -> str:
 
 
 def _mistakes(settings: JsonObject) -> Iterator[str]:
-    for expected, (fits, keys) in KINDS.items():
+    for expected, fits, keys in RULES:
         for key in keys.split():
             section, _, name = key.rpartition(".")
             holder = jsonio.get_object(settings, section) if section else settings
