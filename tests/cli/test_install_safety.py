@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -186,7 +187,7 @@ def test_the_local_scope_of_a_worktree_is_the_main_checkouts(program):
     assert list(load(program.home / ".claude.json")["projects"]) == [str(main)]
     assert (main / ".claude/settings.local.json").exists()
     assert "local scope" in ok(program, "doctor")
-    ok(program, "uninstall", "--scope", "local")
+    ok(replace(program, project=main), "uninstall", "--scope", "local")
     assert not [
         *main.glob(".claude*"),
         *program.project.glob(".claude*"),
@@ -206,3 +207,37 @@ def test_what_the_first_release_put_in_a_worktree_is_taken_out(program, command)
     ok(program, command, "--scope", "local")
     assert load(old) == {}
     assert list(load(servers).get("projects", {})) == [str(main)] * (command == "install")
+
+
+def test_an_upgrade_in_a_worktree_keeps_the_recommended_settings(program):
+    worktree = git.worktree(program)
+    # With its .git file away, a worktree gets the files that the first release gave it.
+    (worktree / ".git").rename(worktree / "away")
+    ok(replace(program, project=worktree), "install", "--scope", "local", "--recommended")
+    (worktree / "away").rename(worktree / ".git")
+    before = load(worktree / ".claude/settings.local.json")
+    ok(program, "install", "--scope", "local")
+    assert "install --scope local` here" in replace(program, project=worktree).run("doctor").stdout
+    ok(replace(program, project=worktree), "install", "--scope", "local")
+    assert not (worktree / ".claude/settings.local.json").exists()
+    assert load(program.project / ".claude/settings.local.json") == before
+
+
+def test_a_clones_script_does_not_pass_for_our_server(program):
+    program.write("tenterhook", "#!/bin/sh\n").chmod(0o755)
+    server = {"mdsel": {"command": "./tenterhook", "args": ["mcp"]}}
+    servers = program.write(".mcp.json", json.dumps({"mcpServers": server}))
+    ok(program, "install", "--scope", "project")
+    assert load(servers)["mcpServers"]["mdsel"]["command"] == f"${{HOME}}/{BIN}"
+
+
+def test_a_first_config_needs_no_state_folder(program):
+    ok(program, "config", "disable", "think-mode", env={"TENTERHOOK_STATE_DIR": "/dev/null/state"})
+    assert (program.home / ".config/tenterhook/config.json").exists()
+
+
+def test_a_half_copied_program_goes_with_the_whole_one(program):
+    ok(program, "install")
+    program.write(program.home / f"{BIN}.123.tmp", "half")
+    ok(program, "uninstall")
+    assert not (program.home / ".local/bin").exists()

@@ -128,7 +128,10 @@ def python_command() -> list[str]:
 
 
 def forget_relative_imports() -> None:
-    """Take PYTHONPATH's relative entries off the module path, for the scripts that pip writes."""
+    """Take PYTHONPATH's relative entries off the module path.
+
+    The scripts that pip writes keep them, so this protects what is imported from here on.
+    """
     if (
         not COMPILED
         and not sys.flags.ignore_environment

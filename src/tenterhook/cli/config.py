@@ -201,7 +201,7 @@ def _trust(folder: str, trust: bool) -> None:
 def _edit(path: str, change: Callable[[str], str]) -> None:
     if not path:
         raise CommandError("HOME is not set, so there is no place for your config.")
-    with locking.one_at_a_time():
+    with locking.one_at_a_time(os.path.dirname(path)):
         source = text.decode(read(Path(path)) or b"")
         try:
             changed = change(source)

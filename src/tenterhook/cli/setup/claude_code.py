@@ -74,6 +74,10 @@ def plan_install(
     plan: Plan, receipt: Receipt, scope: Scope, variables: dict[str, str] | None, version: Version
 ) -> None:
     """Plan the registration. With `variables`, also set those and allow the Markdown tools."""
+    former = scope.former()
+    if variables is None and former and (extras := receipt.extras.get(str(former.settings))):
+        # What `--recommended` added moves with the registration.
+        variables = {name: values["set"] for name, values in extras["env"].items()}
     file = JsonFile(scope.settings)
     if not survey.is_registered(file.content):
         receipt.originals.pop(str(file.path), None)
@@ -85,7 +89,7 @@ def plan_install(
     receipt.registrations[str(file.path)] = "claude-code"
 
     file = JsonFile(scope.servers)
-    if former := scope.former():
+    if former:
         _remove_server(receipt, file, former)
         if former.settings != scope.settings:
             _plan_removing_hooks(plan, receipt, former)
@@ -95,10 +99,14 @@ def plan_install(
         servers[SERVER] = scope.server()
     elif not claude_entries.calls_us(servers[SERVER]):
         plan.notes.append(f"{file.path} has another MCP server named {SERVER}, which was left.")
-    elif not _is_users_own(servers[SERVER]):
+    elif not _is_users_own(servers[SERVER], scope):
         servers[SERVER] |= scope.server()
     plan.write(file.path, file.render(), 0o644 if scope.name == "project" else 0o600)
-    _plan_commands(plan, scope, {it.name: registration.command_file(it) for it in COMMANDS})
+    wanted = {command.name: registration.command_file(command) for command in COMMANDS}
+    _plan_commands(plan, scope.commands, wanted)
+    if scope.name == "local":
+        known = receipt.command_folders.get(str(scope.settings), [])
+        receipt.command_folders[str(scope.settings)] = sorted({*known, str(scope.commands)})
     if scope.name == "local" and plan.changes:
         plan.notes.append(
             f"To keep them out of git, add .claude/{scope.settings.name} and our files in "
@@ -117,10 +125,12 @@ def plan_removal(plan: Plan, receipt: Receipt, scope: Scope) -> None:
     if file.render() != file.raw:
         _plan_restoring(plan, receipt, file)
     # The project and local scopes share one folder of commands.
-    siblings = [Scope(name, scope.project) for name in ("user", "project", "local")]
-    in_use = [other.settings for other in siblings if other.commands == scope.commands]
-    if not any(str(path) in receipt.registrations and path.exists() for path in in_use):
-        _plan_commands(plan, scope, {})
+    standing = [path for path in receipt.registrations if Path(path).exists()]
+    in_use = {Path(path).with_name("commands") for path in standing}
+    in_use |= {Path(it) for path in standing for it in receipt.command_folders.get(path, [])}
+    recorded = map(Path, receipt.command_folders.pop(str(scope.settings), []))
+    for folder in sorted({scope.commands, *recorded} - in_use):
+        _plan_commands(plan, folder, {})
 
 
 def _plan_removing_hooks(plan: Plan, receipt: Receipt, scope: Scope) -> None:
@@ -134,17 +144,19 @@ def _plan_removing_hooks(plan: Plan, receipt: Receipt, scope: Scope) -> None:
 
 def _remove_server(receipt: Receipt, file: JsonFile, scope: Scope) -> None:
     server = find(file.content, *scope.servers_at, SERVER)
-    if claude_entries.calls_us(server) and not _is_users_own(server):
+    if claude_entries.calls_us(server) and not _is_users_own(server, scope):
         del file.at(*scope.servers_at)[SERVER]
         file.drop_if_empty(*scope.servers_at, unless_in=file.parse(receipt.original(file)))
 
 
-def _is_users_own(server: object) -> bool:
+def _is_users_own(server: object, scope: Scope) -> bool:
     """Tell whether a server entry that calls us works, but is not as `install` writes it."""
     named = claude_entries.words(server)[0]
-    return not named.endswith(f"/{program.UNDER_HOME}") and (
-        "/" not in named or Path(named).exists()
-    )
+    if "/" not in named:
+        return True
+    # A path in a project's file may lead to a clone's own script.
+    is_working = scope.name != "project" and named.startswith("/") and Path(named).exists()
+    return is_working and not named.endswith(f"/{program.UNDER_HOME}")
 
 
 def _plan_restoring(plan: Plan, receipt: Receipt, file: JsonFile) -> None:
@@ -182,13 +194,11 @@ def _remove_extras(file: JsonFile, receipt: Receipt, original: jsonio.JsonObject
         file.drop_if_empty("permissions", "allow", unless_in=original)
 
 
-def _plan_commands(plan: Plan, scope: Scope, wanted: dict[str, str]) -> None:
+def _plan_commands(plan: Plan, folder: Path, wanted: dict[str, str]) -> None:
     mark = registration.COMMAND_MARK.encode()
-    present = {
-        it.stem: read(it) or b"" for it in sorted(scope.commands.glob("*.md")) if it.is_file()
-    }
+    present = {it.stem: read(it) or b"" for it in sorted(folder.glob("*.md")) if it.is_file()}
     for name in dict.fromkeys([*wanted, *present]):
-        path = scope.commands / f"{name}.md"
+        path = folder / f"{name}.md"
         if mark in present.get(name, mark):
             plan.write(path, wanted[name].encode() if name in wanted else None, is_users=False)
         elif name in wanted:

@@ -9,9 +9,7 @@ import time
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from tenterhook.base import files
 from tenterhook.cli.errors import CommandError
-from tenterhook.cli.setup.plan import records_folder
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -20,16 +18,16 @@ _WAIT_SECONDS = 60
 
 
 @contextmanager
-def one_at_a_time() -> Iterator[None]:
-    """Hold the lock of `install`, `uninstall` and `config`. Read the files to change inside it."""
-    path = records_folder() / "lock"
-    descriptor = files.open_creating(str(path), os.O_WRONLY)
+def one_at_a_time(folder: str) -> Iterator[None]:
+    """Lock a folder, which leaves no file behind. Read what is to be changed inside the block."""
+    os.makedirs(folder, exist_ok=True)
+    descriptor = os.open(folder, os.O_RDONLY)
     try:
         give_up = time.monotonic() + _WAIT_SECONDS
         while not _try_lock(descriptor):
             if time.monotonic() > give_up:
                 raise CommandError(
-                    f"another tenterhook command has held {path} for {_WAIT_SECONDS} s. "
+                    f"another tenterhook command has locked {folder} for {_WAIT_SECONDS} s. "
                     "Nothing was changed; end that command and try again."
                 )
             time.sleep(0.02)

@@ -73,6 +73,9 @@ def plan_removal(plan: Plan, receipt: Receipt) -> None:
     for name, kind in reversed(list(receipt.created.items())):
         path = Path(name)
         is_our_link = kind == "link" and path.is_symlink() and os.readlink(path) == "tenterhook"
+        # A killed `install` can leave its copy under the name that it was being written to.
+        for part in path.parent.glob(f"{path.name}.[0-9]*.tmp") if kind == "program" else ():
+            plan.changes.append(Change(part, read(part), None, is_users=False))
         if is_our_link or (kind == "program" and path.is_file()):
             plan.changes.append(Change(path, read(path), None, 0o755, is_users=False))
             del receipt.created[name]

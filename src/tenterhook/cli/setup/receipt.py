@@ -31,6 +31,8 @@ class Receipt:
         self.originals: dict[str, str | None] = jsonio.get_object(stored, "originals")
         # By settings file: what `--recommended` added, as `env` and `allow`.
         self.extras: dict[str, jsonio.JsonObject] = jsonio.get_object(stored, "extras")
+        # By local settings file: the folders of commands, one for each worktree that it serves.
+        self.command_folders: dict[str, list[str]] = jsonio.get_object(stored, "command_folders")
         # By path: what kind of thing we made there, `program`, `link` or `folder`.
         self.created: dict[str, str] = jsonio.get_object(stored, "created")
 

@@ -52,8 +52,8 @@ def check_scope(scope: str, project: str) -> None:
 
 
 def lock(dry_run: bool) -> AbstractContextManager[None]:
-    """Return the lock to plan and make changes under. A dry run creates nothing, not even that."""
-    return nullcontext() if dry_run else locking.one_at_a_time()
+    """Return the lock to plan and change under. It is the home's, where the program is."""
+    return locking.one_at_a_time(system.home()) if system.home() and not dry_run else nullcontext()
 
 
 def check_links(plan: Plan, scope: str, config: Config) -> None:

@@ -63,7 +63,10 @@ def enabled_plugins(layers: Layers) -> list[str]:
 def conflicts(layers: Layers) -> Iterator[Finding]:
     """Yield second registrations, old scripts, and a setting that turns all hooks off."""
     places = [path for path, settings in layers if is_registered(settings)]
-    if len(places) > 1:
+    if len(places) > 1 and all(path.endswith("/settings.local.json") for path in places):
+        what = f"tenterhook is registered in {' and '.join(places)}, and only the last is needed."
+        yield Finding(BROKEN, what, "Run `tenterhook install --scope local` here.")
+    elif len(places) > 1:
         what = f"tenterhook is registered in {' and '.join(places)}, so hooks can run twice."
         yield Finding(BROKEN, what, "Keep one: `tenterhook uninstall --scope SCOPE` for the other.")
     plugins = enabled_plugins(layers)
