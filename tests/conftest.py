@@ -48,6 +48,8 @@ def executable(request):
     if request.param == "package":
         return Path(sys.executable).with_name("tenterhook")
     assert BINARY.exists(), "run `make` first, or pass `--program package`"
+    if request.node.get_closest_marker("not_portable"):
+        need(STATIC)
     return BINARY
 
 

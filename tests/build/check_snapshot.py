@@ -16,6 +16,7 @@ from build.common import BuildError
 from tests.build.probe import build_probe, output_of
 from tests.build.sandbox import run_in_chroot
 from tests.build.test_one_file import LONG, REMINDER, read_event
+from tests.support.needs import need
 from tests.support.program import BINARY
 
 # Long enough for the vector code in orjson, OpenSSL and the C library.
@@ -170,8 +171,8 @@ def event(tmp_path):
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the models are x86-64 ones")
 @pytest.mark.parametrize("model", ["core2duo", "Nehalem", "max"])
 def test_it_runs_on_another_processor(probe, event, model):
-    qemu = shutil.which("qemu-x86_64-static") or shutil.which("qemu-x86_64")
-    assert qemu, "install qemu-user-static"
+    qemu = shutil.which("qemu-x86_64") or "/usr/bin/qemu-x86_64-static"
+    need(qemu)
     assert output_of(qemu, "-cpu", model, probe, EXERCISE) == "fine"
     assert REMINDER in output_of(qemu, "-cpu", model, BINARY, input=event)
 

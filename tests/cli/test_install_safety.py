@@ -21,7 +21,8 @@ SETTINGS = ".claude/settings.json"
 BIN = ".local/bin/tenterhook"
 # Runs a command, and sends itself a signal once it has replaced or removed so many files.
 SIGNALLED = """
-import os, posix, sys
+import os, posix, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # `make test &` ignores it.
 number, count = map(int, sys.argv[1:3])
 def counting(call):
     def counted(*arguments, **options):

@@ -240,6 +240,7 @@ def test_concurrent_writers_lose_nothing(program, mk):
     assert forge.query(program.project / KNOWLEDGE, "SELECT count(*) FROM findings") == [(10,)]
 
 
+@pytest.mark.not_portable
 def test_a_kill_in_mid_write_loses_nothing(program, mk):
     mk("note", "earlier")
     path = program.project / KNOWLEDGE

@@ -1,11 +1,11 @@
 import os
 import pty
 import subprocess
-from functools import partial
 
 import pytest
 
 from tests.hooks.test_lean_validator import FALSE, record_false
+from tests.support import git
 from tests.support.lean_session import theorem
 
 PROVED, OPEN = theorem(), theorem(proof="sorry")
@@ -19,11 +19,8 @@ def check(program, *arguments, **options):
 def commit(program, **files):
     for name, text in files.items():
         program.write(f"{name}.lean", text)
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-    for arguments in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "Add proofs"]):
-        subprocess.run(
-            ["git", *arguments], cwd=program.project, env=program.environment(), check=True
-        )
+    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Add proofs"]):
+        git.run(program, *arguments)
 
 
 def test_lists_holes_and_false_lemmas_by_declaration(program):
@@ -44,11 +41,10 @@ def test_lists_holes_and_false_lemmas_by_declaration(program):
 
 
 def test_a_branch_has_not_lost_what_its_base_gained_later(program):
-    git = partial(subprocess.run, cwd=program.project, env=program.environment(), check=True)
     commit(program, A=PROVED)
     commit(program, B=OTHER)
-    git(["git", "tag", "ahead"])
-    git(["git", "checkout", "-q", "HEAD~"])
+    git.run(program, "tag", "ahead")
+    git.run(program, "checkout", "-q", "HEAD~")
     assert [check(program, "--base", base).code for base in ("ahead", "ahead...")] == [1, 0]
     program.write("A.lean", OPEN)
     assert "1 proof lost" in check(program, "--base", "ahead...").stdout
@@ -59,7 +55,7 @@ def test_a_branch_has_not_lost_what_its_base_gained_later(program):
 def test_the_index_is_checked_in_place_of_the_working_tree(program, staged, working):
     commit(program, A=PROVED)
     program.write("A.lean", staged)
-    subprocess.run(["git", "add", "."], cwd=program.project, env=program.environment(), check=True)
+    git.run(program, "add", ".")
     program.write("A.lean", working)
     assert check(program, "--base", "HEAD", "--staged").code == (staged == OPEN)
     assert "needs --base" in check(program, "--staged").stderr
@@ -164,6 +160,7 @@ def test_paths_narrow_the_report_but_not_the_search_for_a_move(program):
     assert check(program, "--base", "HEAD~1").code == 0
 
 
+@pytest.mark.needs("git")
 def test_git_problems_are_named(program):
     program.write("A.lean", PROVED)
     assert "not a git repository" in check(program, "--base", "HEAD").stderr

@@ -38,6 +38,7 @@ def test_a_healthy_machine_has_no_complaint_and_keeps_state_private(furnished):
 
 
 @pytest.mark.faults
+@pytest.mark.not_portable
 def test_a_full_disk(furnished, disk):
     disk.fill()
     day = workday.live(furnished)
@@ -49,6 +50,7 @@ def test_a_full_disk(furnished, disk):
 
 
 @pytest.mark.faults
+@pytest.mark.not_portable
 def test_a_disk_that_fills_up_loses_nothing_that_was_saved(program, disk):
     program.prompt("/ralph-loop the first task")
     script = program.write(program.home / "variables.sh", "#" * 4080 + "\n")
@@ -70,6 +72,7 @@ HOMES = {
 
 @pytest.mark.faults
 @pytest.mark.parametrize("spoil", HOMES.values(), ids=HOMES)
+@pytest.mark.not_portable
 def test_a_home_with_no_place_for_state(furnished, disk, spoil):
     spoil(furnished, disk)
     before = forge.snapshot(furnished.project)
@@ -81,6 +84,7 @@ def test_a_home_with_no_place_for_state(furnished, disk, spoil):
     assert forge.snapshot(furnished.project) == before
 
 
+@pytest.mark.not_portable
 def test_a_home_that_has_yet_to_be_made(furnished):
     furnished.home.rmdir()
     workday.assert_all_hooks_work(workday.live(furnished))
