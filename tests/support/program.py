@@ -113,6 +113,9 @@ class Program:
 
     def send_with_file_limit(self, size, event, /, **fields):
         """Send an event to a process that can write no file beyond `size` bytes."""
+        from tests.support.needs import need  # That module imports this one.
+
+        need("prlimit")
         # Python would store cut-off bytecode, and coverage a cut-off record, for all later tests.
         own_files_only = {"PYTHONDONTWRITEBYTECODE": 1, **dict.fromkeys(COVERAGE)}
         done = subprocess.run(
