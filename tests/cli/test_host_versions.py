@@ -54,6 +54,14 @@ def test_settings_shared_between_machines_get_no_newer_event(program):
     assert not has_interrupt(program)
 
 
+def test_nor_do_settings_that_link_to_a_folder_of_dotfiles(program):
+    host(program, "2.1.358")
+    (program.home / ".claude").mkdir()
+    (program.home / ".claude/settings.json").symlink_to(program.write("dotfiles/claude.json", "{}"))
+    ok(program, "install")
+    assert not has_interrupt(program)
+
+
 def test_an_event_that_the_host_does_not_know_is_found_and_taken_out(program):
     host(program, "2.1.358")
     ok(program, "install")

@@ -242,3 +242,15 @@ def test_a_half_copied_program_goes_with_the_whole_one(program):
     program.write(program.home / f"{BIN}.123.tmp", "half")
     ok(program, "uninstall")
     assert not (program.home / ".local/bin").exists()
+
+
+def test_a_worktree_whose_local_settings_link_to_the_main_checkouts(program):
+    worktree = replace(program, project=git.worktree(program))
+    ok(program, "config", "trust")
+    ok(program, "install", "--scope", "local")
+    link = worktree.write(".claude/settings.local.json")
+    link.unlink()
+    link.symlink_to(program.project / ".claude/settings.local.json")
+    ok(worktree, "install", "--scope", "local")
+    for checkout in (program, worktree):
+        assert "local scope" in ok(checkout, "doctor")

@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tenterhook.base import checkouts, jsonio, system
+from tenterhook.base import checkouts, jsonio, paths, system
 from tenterhook.cli.setup import claude_entries, program, survey
 from tenterhook.cli.setup.json_file import JsonFile, find
 from tenterhook.cli.setup.plan import Plan, read
@@ -29,15 +29,15 @@ class Scope:
         """Release 0.1.0 kept the local scope under `project`, even in a worktree or a subfolder."""
         self.name = name
         self.project = project
+        own = Path(settings.scope_paths(project)[name])
         # The host looks for local settings and servers at the main checkout's root.
-        root = (
-            checkouts.repository_root(project)
-            if name == "local" and not as_first_release
-            else project
-        )
-        is_home = Path(root).resolve() == Path(system.home() or "/").resolve()
-        self.settings = Path(settings.scope_paths(project if is_home else root)[name])
-        self.commands = Path(settings.scope_paths(project)[name]).with_name("commands")
+        is_moved = name == "local" and not as_first_release
+        root = checkouts.repository_root(project) if is_moved else project
+        at_root = Path(settings.scope_paths(root)[name])
+        is_home = paths.resolve(root) == paths.resolve(system.home())
+        is_linked = paths.resolve(str(own)) == paths.resolve(str(at_root))
+        self.settings = own if is_home or is_linked else at_root
+        self.commands = own.with_name("commands")
         beside = system.claude_folder() if system.getenv("CLAUDE_CONFIG_DIR") else system.home()
         self.servers = Path(
             f"{project}/.mcp.json" if name == "project" else f"{beside}/.claude.json"
@@ -52,11 +52,10 @@ class Scope:
     def entries(self, file: JsonFile, version: Version) -> dict[str, list[jsonio.JsonObject]]:
         """Return our hook entries. A file that others may share has only what all versions know."""
         portable = f'"$HOME/{program.UNDER_HOME}"'
+        if self.name == "project" or self.settings.is_symlink():  # As into a folder of dotfiles.
+            version = ()
         if self.name != "user":
-            known_to = version if self.name == "local" else ()
-            return registration.hook_entries(
-                REGISTRY, claude_entries.if_present(portable), known_to
-            )
+            return registration.hook_entries(REGISTRY, claude_entries.if_present(portable), version)
         # Who shares the file between machines may have respelled the path.
         for handler in claude_entries.handlers(file.content):
             if handler.get("command") in (portable, f"~/{program.UNDER_HOME}"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tenterhook.base import checkouts, files, jsonio, system
+from tenterhook.base import checkouts, files, jsonio, paths, system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,10 +22,14 @@ def scope_paths(project: str) -> dict[str, str]:
 
 def layers(project: str) -> list[tuple[str, JsonObject]]:
     """Return the path and content of each settings file that can be read, the weakest first."""
+    own = scope_paths(project)
+    # In the home folder, the user's file is also the project's.
+    listed = list(dict.fromkeys(own.values()))
     # From a subfolder or a worktree, the host also reads the main checkout's local settings.
     shared = scope_paths(checkouts.repository_root(project))["local"]
-    # In the home folder, the user's file is also the project's.
-    return _read_each(list(dict.fromkeys([*scope_paths(project).values(), shared])))
+    if shared != own["local"] and paths.resolve(shared) != paths.resolve(own["local"]):
+        listed.append(shared)
+    return _read_each(listed)
 
 
 def managed_layers() -> list[tuple[str, JsonObject]]:
