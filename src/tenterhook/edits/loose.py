@@ -51,22 +51,25 @@ def _respelled(old: str, text: str) -> Iterator[Span]:
     encoded = "".join(letter if letter.isascii() else f"\\u{ord(letter):04x}" for letter in old)
     bare = _bare(text)
     for wanted in filter(None, dict.fromkeys(map(_bare, (old, decoded, encoded)))):
-        for first, last in exact_spans(wanted, bare):
-            start, end = _offset_in(text, first), _offset_in(text, last - 1) + 1
+        for start, end in _in_text(exact_spans(wanted, bare), text):
             line_start = text.rfind("\n", 0, start) + 1
             # An edit that brings its own indentation replaces the file's.
             is_indented = old[0] in " \t" and not text[line_start:start].strip()
             yield line_start if is_indented else start, end
 
 
-def _offset_in(text: str, bare_offset: int) -> int:
-    """Return where a character of the bare text stands in the text itself."""
-    offset = bare_offset
-    for gap in _IGNORED.finditer(text):
-        if gap.start() > offset:
-            break
-        offset += gap.end() - gap.start()
-    return offset
+def _in_text(bare_spans: Iterator[Span], text: str) -> Iterator[Span]:
+    """Turn ascending places in the bare text into places in the text itself, in one pass."""
+    gaps = _IGNORED.finditer(text)
+    gap, skipped = next(gaps, None), 0
+    for first, end in bare_spans:
+        offsets = []
+        for offset in (first, end - 1):
+            while gap and gap.start() <= offset + skipped:
+                skipped += gap.end() - gap.start()
+                gap = next(gaps, None)
+            offsets.append(offset + skipped)
+        yield offsets[0], offsets[1] + 1
 
 
 def _similar_blocks(old: str, text: str) -> list[Span]:
