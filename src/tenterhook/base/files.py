@@ -38,14 +38,6 @@ def is_folder(path: str) -> bool:
     return found is not None and found.st_mode & _KIND_BITS == _FOLDER
 
 
-def is_link(path: str) -> bool:
-    """Tell whether the last part of a path is a symbolic link."""
-    try:
-        return bool(posix.readlink(path))
-    except (OSError, ValueError):
-        return False
-
-
 def list_folder(path: str) -> list[str]:
     """Return the sorted names in a folder, or none when it cannot be listed."""
     try:

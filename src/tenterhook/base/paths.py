@@ -88,13 +88,19 @@ def resolve(path: str) -> str:
     return resolved or "/"
 
 
+def is_link(path: str) -> bool:
+    """Tell whether the last part of a path is a symbolic link."""
+    try:
+        return bool(posix.readlink(path))
+    except (OSError, ValueError):
+        return False
+
+
 def leads_to(path: str, extension: str) -> bool:
     """Tell whether a path has an extension, or may be a link to a file that has it."""
     if suffix(path) == extension:
         return True
-    try:
-        posix.readlink(path)
-    except (OSError, ValueError):
+    if not is_link(path):
         return False
     target = resolve(path)
     return suffix(target) == extension or target == _nowhere(path)

@@ -20,11 +20,16 @@ class Finished:
         self.stderr = stderr
 
 
+def is_program(path: str) -> bool:
+    """Tell whether a path leads to a file that may be run."""
+    return files.is_file(path) and posix.access(path, posix.X_OK)
+
+
 def find_program(name: str) -> str:
     """Return a program's path, or an empty string. Relative PATH entries are not trusted."""
     for folder in (system.getenv("PATH") or "/usr/bin:/bin").split(":"):
         path = f"{folder}/{name}"
-        if folder.startswith("/") and files.is_file(path) and posix.access(path, posix.X_OK):
+        if folder.startswith("/") and is_program(path):
             return path
     return ""
 

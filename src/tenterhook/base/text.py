@@ -8,7 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-_CONTROLS = dict.fromkeys((*range(9), *range(11, 32), *range(127, 160)), " ")
+CONTROLS = (*range(9), *range(11, 32), *range(127, 160))  # All but the tab and the line feed.
+_TO_SPACES = dict.fromkeys(CONTROLS, " ")
 
 
 def utf16_order(start: bytes) -> str:
@@ -54,7 +55,7 @@ def one_line(text: str, limit: int) -> str:
 
 def printable(text: str) -> str:
     """Return text in which no control character but a line end or a tab can steer a terminal."""
-    return text if text.replace("\n", "").isprintable() else text.translate(_CONTROLS)
+    return text if text.replace("\n", "").isprintable() else text.translate(_TO_SPACES)
 
 
 def shorten(text: str, limit: int) -> str:

@@ -11,6 +11,8 @@ import sys
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import TYPE_CHECKING, TextIO, cast
 
+from tenterhook.base.text import CONTROLS as PLAIN_CONTROLS
+
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
@@ -27,14 +29,8 @@ _SEQUENCES = {
 }
 _SECRET = os.urandom(5).hex()
 MARKS = {name: f"{_SECRET}{number}" for number, name in enumerate(_SEQUENCES)}
-# All but the tab and the line feed, and the marks that reorder a line.
-CONTROLS = (
-    *range(9),
-    *range(11, 32),
-    *range(127, 160),
-    *range(0x202A, 0x202F),
-    *range(0x2066, 0x206A),
-)
+# With the marks that reorder a line.
+CONTROLS = (*PLAIN_CONTROLS, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _REPLACED = dict.fromkeys(CONTROLS, "\ufffd")
 
 

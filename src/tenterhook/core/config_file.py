@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 SIZE_LIMIT = 1 << 20
 VALUE_LIMIT = 5000  # Or a project's file could use up the time that a guard needs.
 _PROJECT_SECONDS = 0.3
-_LINKS_AWAY = "links to a file outside the project, or through too many links"
 SETTINGS: dict[str, Field] = {
     "disabled_hooks": TextList([], 'Hooks to turn off, or ["all"].'),
     "enabled_hooks": TextList([], "Hooks that no project's config can turn off."),
@@ -82,9 +81,10 @@ class ConfigFile:
             with Budget(_PROJECT_SECONDS):
                 if paths.is_inside(paths.resolve(self.path), paths.resolve(inside)):
                     return self._parse()
-            self._note("", f"ignored, because it {_LINKS_AWAY}.")
+            reason = "it links to a file outside the project, or through too many links"
         except OverBudget:
-            self._note("", f"ignored, because reading it takes over {_PROJECT_SECONDS} s.")
+            reason = f"reading it takes over {_PROJECT_SECONDS} s"
+        self._note("", f"ignored, because {reason}.")
         return {}
 
     def _parse(self) -> JsonObject:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import posix
 
-from tenterhook.base import files
+from tenterhook.base import files, paths
 from tenterhook.base.patterns import Pattern
 
 _DAY = 86_400
@@ -36,7 +36,7 @@ def sweep_daily(folder: str, now: float) -> None:
 
 
 def _remove_if_expired(folder: str, oldest: float) -> None:
-    if _changed_at(folder) >= oldest or files.is_link(folder) or files.is_link(f"{folder}/bin"):
+    if _changed_at(folder) >= oldest or paths.is_link(folder) or paths.is_link(f"{folder}/bin"):
         return
     names = files.list_folder(folder)
     if files.is_folder(f"{folder}/bin"):

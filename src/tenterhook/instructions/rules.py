@@ -57,7 +57,7 @@ def _is_subfolder(path: str) -> bool:
     """Tell whether a path leads to a folder, and not by a link back to one above it."""
     if not files.is_folder(path):
         return False
-    return not files.is_link(path) or not paths.is_inside(
+    return not paths.is_link(path) or not paths.is_inside(
         paths.resolve(paths.parent(path)), paths.resolve(path)
     )
 

@@ -6,7 +6,7 @@ from tenterhook.base import paths
 from tenterhook.base.record import Record
 from tenterhook.shell import words
 
-_SHELLS = ("sh", "bash", "dash", "zsh")
+SHELLS = ("sh", "bash", "dash", "zsh")
 _DEEPEST = 3
 _MOST_VARIABLES = 100
 # Programs that run the rest of their arguments, each with its options that take a value.
@@ -110,7 +110,7 @@ def _unwrap(command: words.Command, exported: dict[str, str]) -> Program | None:
 
 
 def _script(program: Program) -> str:
-    if program.name in _SHELLS:
+    if program.name in SHELLS:
         for option, script in zip(program.arguments, program.arguments[1:], strict=False):
             if option[:1] != "-":
                 break

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import tempfile
 from dataclasses import dataclass
@@ -31,8 +30,7 @@ class HostProgram:
         folders = system.getenv("PATH").split(":")
         folders += [f"{system.home()}/{folder}" for folder in self.usual_folders]
         for path in (f"{folder}/{self.command}" for folder in folders if folder.startswith("/")):
-            is_program = os.path.isfile(path) and os.access(path, os.X_OK)
-            if is_program and not program.came_with_project(path, project):
+            if process.is_program(path) and not program.came_with_project(path, project):
                 return _ask(path)
         return ()
 

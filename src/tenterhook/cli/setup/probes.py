@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import json
-import os
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -126,7 +125,7 @@ def _check_plugin(plugin: str, project: str) -> Iterator[Finding]:
 def _locate(named: str) -> str:
     if "/" not in named:
         return process.find_program(named)
-    return named if os.path.isfile(named) and os.access(named, os.X_OK) else ""
+    return named if process.is_program(named) else ""
 
 
 def _may_run(path: str, scope: str, project: str) -> bool:

@@ -15,19 +15,7 @@ if TYPE_CHECKING:
 
 _MOST_STARTS = 50
 # Programs that run text, or their arguments in a way that the parser does not know.
-_RUNS_TEXT = (
-    "eval",
-    "trap",
-    "watch",
-    "find",
-    "su",
-    "flock",
-    "parallel",
-    "sh",
-    "bash",
-    "zsh",
-    "dash",
-)
+_RUNS_TEXT = ("eval", "trap", "watch", "find", "su", "flock", "parallel", *programs.SHELLS)
 
 
 def fits(condition: str, payload: JsonObject) -> bool:

@@ -6,8 +6,6 @@ reach, or that the host or the agent has loaded, is not sent again.
 
 from __future__ import annotations
 
-import posix
-
 from tenterhook.base import files, paths, text
 from tenterhook.core import budget, events
 from tenterhook.core.actions import NORMAL, TellModel
@@ -34,14 +32,9 @@ class Versions(State):
 def read_start(path: str) -> str:
     """Return as much of a file as could matter, or nothing when it cannot be read."""
     try:
-        descriptor = files.open_regular(path)
-        try:
-            content = text.decode(posix.read(descriptor, _MOST_BYTES))
-        finally:
-            posix.close(descriptor)
+        return text.with_line_feeds(text.decode(files.read_part(path, 0, _MOST_BYTES)))
     except OSError:
         return ""
-    return text.with_line_feeds(content)
 
 
 def note_loaded(path: str, context: Context) -> None:
