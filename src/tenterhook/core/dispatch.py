@@ -101,9 +101,10 @@ def _run_all(happened: list[events.Event], context: Context) -> list[Run]:
         return [run for event in happened for run in registry.trigger(event, context)]
     from tenterhook.core import turns
 
-    happened = turns.missed_interrupt(first, context) + happened
+    last = context.state(turns.Turn)
+    happened = turns.missed_interrupt(last, first, context) + happened
     runs = [run for event in happened for run in registry.trigger(event, context)]
-    turns.record(first, context)
+    turns.record(last, first, context)
     return runs
 
 

@@ -23,9 +23,8 @@ class Turn(State):
     is_open = Boolean(False)
 
 
-def missed_interrupt(event: events.Event, context: Context) -> list[events.Event]:
+def missed_interrupt(last: Turn, event: events.Event, context: Context) -> list[events.Event]:
     """Return the interrupt that must have come before an event, if there is one."""
-    last = context.state(Turn)
     if not last.is_open or last.id == event.session.turn or event.kind == events.INTERRUPT:
         return []
     # A prompt that someone's hook refuses has no stop either.
@@ -34,9 +33,8 @@ def missed_interrupt(event: events.Event, context: Context) -> list[events.Event
     return [events.Event(kind=events.INTERRUPT, session=event.session)]
 
 
-def record(event: events.Event, context: Context) -> None:
+def record(last: Turn, event: events.Event, context: Context) -> None:
     """Save whether the turn goes on, once the hooks have answered an event."""
-    last = context.state(Turn)
     if event.kind != events.PROMPT:
         is_open = context.continuing
     elif last.id != event.session.turn:

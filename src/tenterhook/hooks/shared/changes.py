@@ -31,14 +31,17 @@ def other_outcomes(change: FileChange, before: str) -> Iterator[str]:
         return
     for number, replacement in enumerate(change.replacements):
         old, new = _plain(replacement.old), _plain(replacement.new)
-        exact = _apply(before, (replacement,))
-        if old and (exact is None or (not replacement.everywhere and before.count(old) > 1)):
+        rest = change.replacements[number + 1 :]
+        places = before.count(old) if old else 1
+        first = None
+        if not places or (places > 1 and not replacement.everywhere):
             for result in _loose_results(before, old, new, everywhere=replacement.everywhere):
-                exact = result if exact is None else exact
-                yield _apply(result, change.replacements[number + 1 :]) or result
-        if exact is None:
+                first = result if first is None else first
+                yield _apply(result, rest) or result
+        # `planned` has already made the whole edit, so it is made again only to reach a later part.
+        if not rest or (first is None and (first := _apply(before, (replacement,))) is None):
             return
-        before = exact
+        before = first
 
 
 def _loose_results(text: str, old: str, new: str, *, everywhere: bool) -> Iterator[str]:

@@ -13,8 +13,7 @@ def find(config: Config) -> list[locations.Location]:
     """Return them. An untrusted project's config can add one, but not hide the usual one."""
     hook = config.registry.get("context-loader")
     assert hook
-    choices = [config.options(hook, trusted_only=True)]
-    if config.project and not config.trusted:
-        choices.append(config.options(hook))
+    usual, chosen = config.options(hook, trusted_only=True), config.options(hook)
+    choices = [usual] if vars(chosen) == vars(usual) else [usual, chosen]
     found = (locations.tracking(config.root, options, config.trusted) for options in choices)
     return list({location.path: location for location in found}.values())
