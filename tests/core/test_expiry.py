@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import time
 
 import pytest
 
+from tenterhook.core import expiry
 from tests.support import flow, formats
 
 RECORD = '{"version":1,"data":{}}\n'
@@ -56,3 +58,18 @@ def test_empty_folders_and_links_stay(program):
     sweep(program)
     assert kept.exists()
     assert (program.home / "sessions/empty").is_dir()
+
+
+def test_a_folder_that_cannot_be_listed_is_passed_over(tmp_path, monkeypatch):
+    theirs = tmp_path / "sessions/private"
+    (theirs / "bin").mkdir(parents=True)
+    listdir = os.listdir
+
+    def refuse(path):
+        if path == str(theirs):
+            raise PermissionError
+        return listdir(path)
+
+    monkeypatch.setattr("posix.listdir", refuse)
+    expiry.sweep_daily(str(tmp_path), time.time() + 31 * 86_400)
+    assert (theirs / "bin").is_dir()

@@ -39,7 +39,7 @@ def _remove_if_expired(folder: str, oldest: float) -> None:
     if _changed_at(folder) >= oldest or paths.is_link(folder) or paths.is_link(f"{folder}/bin"):
         return
     names = files.list_folder(folder)
-    if files.is_folder(f"{folder}/bin"):
+    if "bin" in names and files.is_folder(f"{folder}/bin"):
         names.remove("bin")
         names += [f"bin/{name}" for name in files.list_folder(f"{folder}/bin")]
     if any(_changed_at(f"{folder}/{name}") >= oldest for name in names):
