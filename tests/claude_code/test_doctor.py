@@ -1,7 +1,6 @@
 """What `doctor` calls broken is what the real host does not run."""
 
 import json
-import subprocess
 
 import pytest
 
@@ -52,13 +51,5 @@ def test_the_host_objects_to_every_key_that_we_check(program, claude_binary, nes
     if nested:
         settings["statusLine"] |= HOOK
     program.write(program.home / ".claude/settings.json", json.dumps(settings))
-    env = {
-        "HOME": str(program.home),
-        "PATH": "/usr/bin:/bin",
-        **dict.fromkeys(claude_host.QUIET, "1"),
-    }
-    command = ["unshare", "-rn", claude_binary, "doctor"]
-    said = subprocess.run(
-        command, env=env, cwd=program.project, input="", capture_output=True, text=True
-    )
+    said = claude_host.run_command(claude_binary, "doctor", home=program.home, cwd=program.project)
     assert [key for key in wrong if f"› {key}" not in said.stdout] == []

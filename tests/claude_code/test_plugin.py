@@ -1,17 +1,14 @@
-import subprocess
-
 import pytest
 
 from tests.hooks.test_mdsel_reminder import REMINDER
-from tests.support.claude_host import QUIET, say, tool
+from tests.support.claude_host import run_command, say, tool
 
 pytestmark = [pytest.mark.host, pytest.mark.oldest_too]
 
 
 def test_the_host_validates_the_plugin(program, plugin, claude_binary):
-    isolated = ["unshare", "-rn", claude_binary, "plugin", "validate", "--strict", plugin]
-    env = {"HOME": str(program.home), "PATH": "/usr/bin:/bin", **dict.fromkeys(QUIET, "1")}
-    done = subprocess.run(isolated, env=env, cwd=program.project, capture_output=True, text=True)
+    arguments = ["plugin", "validate", "--strict", plugin]
+    done = run_command(claude_binary, *arguments, home=program.home, cwd=program.project)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

@@ -64,10 +64,9 @@ def test_an_overflow_says_what_to_run_and_clear_gets_the_note(terminal):
     assert "> port the parser" in json.dumps(result.bodies()[-1])
 
 
-@pytest.mark.oldest_too
-def test_escape_ends_a_loop(terminal):
+def assert_escape_ends_a_loop(terminal, command):
     script = [
-        {"type": "/tenterhook:ralph-loop fix it"},
+        {"type": f"{command} fix it"},
         {"await": "ITERATION 2/100"},
         {"press": "\x1b"},
         {"await": "Interrupted"},
@@ -76,6 +75,11 @@ def test_escape_ends_a_loop(terminal):
     ]
     result = terminal(script, [say("one"), say("never", delay=30)])
     assert not result.model_saw("ITERATION 3")
+
+
+@pytest.mark.oldest_too
+def test_escape_ends_a_loop(terminal):
+    assert_escape_ends_a_loop(terminal, "/tenterhook:ralph-loop")
 
 
 @pytest.mark.oldest_too
@@ -111,16 +115,7 @@ def test_an_install_starts_with_no_dialog_and_escape_ends_a_loop(program, termin
     assert program.run("install").code == 0
     written = (program.home / ".claude/settings.json").read_text()
     assert ('"Interrupt"' in written) == (claude_binary == CLAUDE)
-    script = [
-        {"type": "/ralph-loop fix it"},
-        {"await": "ITERATION 2/100"},
-        {"press": "\x1b"},
-        {"await": "Interrupted"},
-        {"type": "hello"},
-        {"await": "your interrupt ended it"},
-    ]
-    result = terminal(script, [say("one"), say("never", delay=30)], plugin_dir=None)
-    assert not result.model_saw("ITERATION 3")
+    assert_escape_ends_a_loop(partial(terminal, plugin_dir=None), "/ralph-loop")
 
 
 @pytest.mark.parametrize(

@@ -97,10 +97,11 @@ def test_a_configured_database_that_is_not_there(installed):
     assert "db/typo.db, which does not exist" in findings(installed, "warning")
 
 
-def test_a_cloned_projects_program_is_not_run(program):
-    theirs = program.write("tools/tenterhook", f"#!/bin/sh\ntouch {program.project}/ran\n")
+@pytest.mark.parametrize("named", ["tools/tenterhook", "../tools/tenterhook"])
+def test_a_cloned_projects_program_is_not_run(program, named):
+    theirs = program.write(named, f"#!/bin/sh\ntouch {program.project}/ran\n")
     theirs.chmod(0o755)
-    entry = {"hooks": [{"type": "command", "command": "tools/tenterhook"}]}
+    entry = {"hooks": [{"type": "command", "command": named}]}
     program.write(".claude/settings.json", json.dumps({"hooks": {"Stop": [entry]}}))
     assert "was not run" in findings(program, "warning")
     assert not (program.project / "ran").exists()
@@ -114,15 +115,6 @@ def test_a_clones_plugin_cannot_choose_what_is_run(program, named):
     program.run("install", "--host", "opencode", "--scope", "project")
     plugin = program.project / ".opencode/plugins/tenterhook.js"
     plugin.write_text(plugin.read_text().replace('"program":null', f'"program":"{named}"'))
-    assert "was not run" in findings(program, "warning")
-    assert not (program.project / "ran").exists()
-
-
-def test_a_clones_entry_cannot_name_a_program_beside_the_project(program):
-    theirs = program.write("../tools/tenterhook", f"#!/bin/sh\ntouch {program.project}/ran\n")
-    theirs.chmod(0o755)
-    entry = {"hooks": [{"type": "command", "command": "../tools/tenterhook"}]}
-    program.write(".claude/settings.json", json.dumps({"hooks": {"Stop": [entry]}}))
     assert "was not run" in findings(program, "warning")
     assert not (program.project / "ran").exists()
 

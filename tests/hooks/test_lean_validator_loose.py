@@ -32,8 +32,8 @@ LOOSE = {
 }
 
 
-def edit(program, old, new, name="A.lean", **more):
-    arguments = {"file_path": program.project / name, "old_string": old, "new_string": new}
+def edit(program, old, new, **more):
+    arguments = {"file_path": program.project / "A.lean", "old_string": old, "new_string": new}
     return program.before("Edit", arguments | more)
 
 
@@ -97,3 +97,11 @@ def test_an_unreadable_file_in_a_patch_does_not_hide_a_loss(program):
     server.close()
     assert BLOCKED in answer["deny"]
     assert "could not check" in answer["user"]
+
+
+@pytest.mark.parametrize("first", ["wait for the other", "wait  for the other", "lemma"])
+def test_a_loose_part_is_found_after_an_earlier_part(program, first):
+    path = program.write("A.lean", f"{SOURCE}-- lemma\n")
+    parts = [(first, "x"), ("le_refl   a", "sorry")]
+    edits = [{"old_string": old, "new_string": new} for old, new in parts]
+    assert program.before("MultiEdit", {"file_path": path, "edits": edits}).denied

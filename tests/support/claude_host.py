@@ -171,6 +171,13 @@ def run(
     return Result(home=str(home), **json.loads(inner.stdout))
 
 
+def run_command(binary, *arguments, home, cwd):
+    """Run one of the host's own commands, such as `doctor`, with no network."""
+    env = {"HOME": str(home), "PATH": "/usr/bin:/bin", **dict.fromkeys(QUIET, "1")}
+    isolated = ["unshare", "-rn", binary, *arguments]
+    return subprocess.run(isolated, env=env, cwd=cwd, input="", capture_output=True, text=True)
+
+
 def _lane(headers, body):
     newest = next((m for m in reversed(body["messages"]) if m["role"] == "user"), {})
     if "<summary> block" in json.dumps(newest):  # no header marks these; recheck on upgrades
