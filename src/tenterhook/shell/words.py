@@ -1,7 +1,10 @@
 """Splitting a POSIX or Bash command line into its simple commands. Any text is accepted."""
 
+from __future__ import annotations
+
 from tenterhook.base.patterns import Pattern
 from tenterhook.base.record import Record
+from tenterhook.shell import scope
 
 UNKNOWN = "\0"  # Stands for a part of a word that only running the line would tell.
 _DEEPEST = 20
@@ -13,13 +16,13 @@ _TOKEN = Pattern(
     r"|(?P<operator>;;&?|;&|&&|\|\||\|&|\([ \t]*+\)|[;&|()\n])"
 )
 _EXPANSIONS = (
-    r"|\$(?P<name>[A-Za-z_]\w*+)|\$\{(?P<name>[A-Za-z_]\w*+)\}"
-    r"|(?P<unknown>\$\{[^}]*+\}?|\$\(\((?:[^)]++|\)(?!\)))*+\)*+|`(?:[^`\\]++|\\.)*+`?"
-    r"|\$[\d?!@#*$-])"
+    r"|\$(?P<name>[A-Za-z_]\w*+|\d)|\$\{(?P<name>\w++)(?::?[?-][^}$`]*+)?\}"
+    r"|(?P<unknown>\$\{[^}]*+\}?|\$\(\((?:[^)]++|\)(?!\)))*+\)*+|\$[?!@#*$-])"
+    r"|`(?P<backticks>(?:[^`\\]++|\\.)*+)`?"
 )
 _BARE_PART = Pattern(
-    r"""(?s)(?P<array>=\([^)]*+\)?)|(?P<text>[^ \t\r\n;&|()<>'"\\$`=]++|=)|'(?P<text>[^']*+)'?"""
-    r"""|\$'(?P<text>(?:[^'\\]++|\\.)*+)'?|\\\n(?P<text>)|\\(?P<text>.?)|(?P<quote>")"""
+    r"""(?s)(?P<array>=\([^)]*+\)?)|(?P<bare>[^ \t\r\n;&|()<>'"\\$`=]++|=)|'(?P<text>[^']*+)'?"""
+    r"""|\$'(?P<escaped>(?:[^'\\]++|\\.)*+)'?|\\\n(?P<text>)|\\(?P<text>.?)|(?P<quote>")"""
     rf"{_EXPANSIONS}|(?P<nested>[$<>]\()|(?P<text>\$)"
 )
 _QUOTED_PART = Pattern(
@@ -28,123 +31,260 @@ _QUOTED_PART = Pattern(
 )
 _OPENERS = frozenset(("if", "then", "else", "elif", "while", "until", "do", "!", "{"))
 _CLOSERS = frozenset(("fi", "done", "}"))
+_WILD = frozenset("*?[{")
+_QUOTES = frozenset("'\"\\")
+_ESCAPE = {ord(letter): f"\\{letter}" for letter in "\\*?[]{},"}
+
+
+class Glob(str):
+    """A word that the shell expands. In its `pattern`, what was quoted has a backslash."""
+
+    pattern: str
+
+
+class Redirect(Record):
+    """A file that the shell opens for a command."""
+
+    target: str
+    writes: bool
+    folder: str
 
 
 class Command(Record):
-    """A simple command: its words without quotes, and whether it is `fed` standard input."""
+    """A simple command. One that only redirects has the word `:`."""
 
-    words: list[str]
-    fed: bool
+    words: list[str]  # Without their quotes.
+    fed: bool  # It is given standard input.
+    redirects: list[Redirect]
+    substituted: list[Command]  # The last command of each `$(...)` or `<(...)` in it.
+    input: str = ""  # Its here-document or here-string.
+    source: Command | None = None  # The command that is piped into it.
+    known: dict[str, str] | None = None  # The variables, as they are when it starts.
 
 
-def split(line: str, variables: dict[str, str] | None = None) -> list[Command]:
-    """Return a line's commands, those in `$(...)` too.
+class Limits:
+    """Keeps the work on a line in proportion to its length, and records if any was left out."""
 
-    Given `variables`, those and the ones that the line itself sets are expanded.
+    def __init__(self, line: str, variables: dict[str, str] | None) -> None:
+        self.is_exceeded = False
+        self._left = 4 * len(line) + 100 * sum(map(len, (variables or {}).values()))
+
+    def allow(self, size: int) -> bool:
+        """Tell whether so many more characters may be made by expansion, or read again."""
+        self._left -= size
+        self.is_exceeded |= self._left < 0
+        return self._left >= 0
+
+
+def split(
+    line: str, variables: dict[str, str] | None = None, limits: Limits | None = None
+) -> list[Command]:
+    """Return a line's commands, those in substitutions too.
+
+    Given `variables`, those and the ones that the line itself sets are expanded, and so is `~`.
     """
-    reader = _Reader(line, variables)
-    reader.read_list(0)
-    return reader.commands
+    commands: list[Command] = []
+    _Reader(line, variables, limits or Limits(line, variables), commands).read_list(0)
+    return commands
 
 
-def assignment(word: str) -> tuple[str, str] | None:
-    """Return the name and value of a word such as `NAME=value`."""
-    name, equals, value = word.partition("=")
-    return (name, value) if equals and name.removesuffix("+").isidentifier() else None
+def glob(text: str, pattern: str) -> Glob:
+    """Return a word that stands for the paths that match a pattern."""
+    word = Glob(text)
+    word.pattern = pattern
+    return word
+
+
+def pattern_of(word: str) -> str:
+    """Return the pattern of any word. That of a plain word matches only the word."""
+    return word.pattern if isinstance(word, Glob) else word.translate(_ESCAPE)
+
+
+def unescaped(text: str) -> str:
+    """Return text with the common escapes of `printf` and `$'...'` replaced."""
+    parts = text.split("\\\\")
+    return "\\".join(
+        part.replace("\\n", "\n").replace("\\t", "\t").replace("\\'", "'") for part in parts
+    )
+
+
+def _new_command(source: Command | None = None) -> Command:
+    return Command(words=[], fed=False, redirects=[], substituted=[], source=source)
 
 
 class _Reader:
-    def __init__(self, line: str, variables: dict[str, str] | None) -> None:
-        self.commands: list[Command] = []
+    def __init__(
+        self, line: str, known: dict[str, str] | None, limits: Limits, commands: list[Command]
+    ) -> None:
         self._line = line
         self._at = 0
-        self._variables = None if variables is None else dict(variables)
-        self._heredocs: list[str] = []
-        # Expansions that repeat a long value must not fill the memory.
-        self._expansion_budget = 4 * (len(line) + sum(map(len, (variables or {}).values())))
+        self._known = known
+        self._limits = limits
+        self._commands = commands
+        self._heredocs: list[tuple[str, bool, Command]] = []  # Delimiter, if quoted, and reader.
+        # For each open brace: if it is a function's, the variables outside it.
+        self._braces: list[dict[str, str] | None] = []
 
-    def read_list(self, depth: int, *, fed: bool = False) -> None:
+    def read_list(self, depth: int, *, fed: bool = False, source: Command | None = None) -> None:
         """Read commands up to the parenthesis that closes this list, or to the end."""
         if depth > _DEEPEST:
-            self._at = len(self._line)
-        words: list[str] = []
-        redirect, piped, in_pattern = "", False, False
+            self._at, self._limits.is_exceeded = len(self._line), True
+        outside, command = self._known, _new_command(source)
+        redirect, piped, in_pattern, defines = "", False, False, False
         while self._at < len(self._line):
-            token = _TOKEN.match(self._line, self._at)
+            token, words = _TOKEN.match(self._line, self._at), command.words
             if token is None:
-                word = self._read_word(depth)
-                if redirect.endswith(("<<", "<<-")) and not redirect.endswith("<<<"):
-                    self._heredocs.append(word)
+                start = self._at
+                word = self._read_word(depth, command)
+                if redirect:
+                    self._redirect(command, redirect, word, self._line[start : self._at])
                 elif word == "esac" and not words:
                     in_pattern = False
                 elif word == "in" and words[:1] == ["case"]:
-                    words, in_pattern = [], True
-                elif word == "{" and (piped or words[:1] == ["function"]):
-                    words, fed = [], True
+                    command.words, in_pattern = [], True
+                elif word == "{" and (not words or words[0] == "function"):
+                    self._open_brace(is_function=defines or bool(words))
+                    command.words, fed, defines = [], fed or piped or bool(words), False
                 elif word in ("while", "until") and piped and not words:
                     fed = True
-                elif not (redirect or in_pattern) and (words or word not in _OPENERS):
-                    words.append(word)
+                elif not in_pattern and (words or word not in _OPENERS):
+                    is_split = " " in word and self._line[start + 1 : self._at].isidentifier()
+                    words += word.split() if is_split and self._line[start] == "$" else [word]
                 redirect = ""
                 continue
             self._at, found = token.end(), token[0]
             if token.lastgroup == "redirect":
                 redirect = found
                 piped = piped or found.lstrip("0").startswith("<")
+            elif token.lastgroup == "test":
+                self._look_into(found[2:], depth, command)
             elif token.lastgroup != "operator":
                 continue
             elif in_pattern:
                 in_pattern = found != ")"
             elif found == "(":
-                self.read_list(depth + 1, fed=fed or piped)
+                self.read_list(depth + 1, fed=fed or piped, source=command.source)
+                defines = False
             elif found[0] == "(":
-                words = []  # The name of a function that is being defined.
+                command.words, defines = [], True  # They were the name of a function.
+            elif found == "\n" and not (words or command.redirects):
+                self._read_heredocs(depth)
             else:
+                piped_on = found in ("|", "|&")
+                self._add(command, fed=fed or piped, in_subshell=piped_on or found == "&")
                 if found == "\n":
-                    self._skip_heredocs()
-                    if not words:
-                        continue
-                self._add(words, fed=fed or piped)
-                if found == ")" and depth:
+                    self._read_heredocs(depth)
+                elif found == ")" and depth:
+                    self._known = outside
                     return
-                words, piped = [], found in ("|", "|&")
-                in_pattern = found.startswith((";;", ";&"))
-        self._add(words, fed=fed or piped)
+                command = _new_command(self._commands[-1] if piped_on and self._commands else None)
+                piped, in_pattern = piped_on, found.startswith((";;", ";&"))
+        self._add(command, fed=fed or piped, in_subshell=False)
 
-    def _add(self, words: list[str], *, fed: bool) -> None:
-        if not words or words[0] in _CLOSERS:
-            return
-        self.commands.append(Command(words=words, fed=fed))
-        if self._variables is not None:
-            settings = [assignment(word) for word in words[words[0] == "export" :]]
-            if all(settings):
-                # The cut keeps `a=$a$a`, repeated many times, from filling the memory.
-                self._variables |= {name: value[:1000] for name, value in filter(None, settings)}
+    def _open_brace(self, *, is_function: bool) -> None:
+        self._braces.append(self._known if is_function else None)
+        if is_function and self._known:
+            self._known = scope.in_folder(self._known, "")  # It may be called from any folder.
 
-    def _read_word(self, depth: int) -> str:
+    def _add(self, command: Command, *, fed: bool, in_subshell: bool) -> None:
+        if command.words and command.words[0] in _CLOSERS:
+            if command.words[0] == "}" and self._braces:
+                self._known = self._braces.pop() or self._known
+            command.words = []
+        if not command.words:
+            if not command.redirects:
+                return
+            command.words = [":"]
+        command.fed, command.known = fed, self._known
+        self._commands.append(command)
+        if self._known is not None and not in_subshell:
+            self._known = scope.after(command.words, self._known)
+
+    def _redirect(self, command: Command, operator: str, word: str, as_written: str) -> None:
+        operator = operator.lstrip("0123456789")
+        if operator == "<<<":
+            command.input = f"{word}\n"
+        elif operator in ("<<", "<<-"):
+            self._heredocs.append((word, not _QUOTES.isdisjoint(as_written), command))
+        elif operator[-1] != "&" or not (word.isdigit() or word in ("-", UNKNOWN)):
+            folder = (self._known or {}).get("PWD", "")
+            command.redirects.append(Redirect(target=word, writes=">" in operator, folder=folder))
+
+    def _read_word(self, depth: int, command: Command, *, is_text: bool = False) -> str:
+        """Read one word or, if `is_text`, all that is left, in which quotes mean nothing."""
         parts: list[str] = []
-        quoted = False
+        unquoted: set[int] = set()
+        quoted, is_glob = is_text, False
         while part := (_QUOTED_PART if quoted else _BARE_PART).match(self._line, self._at):
-            self._at = part.end()
-            if part["text"] is not None:
-                parts.append(part["text"])
-            elif part["quote"]:
-                quoted = not quoted
-            elif part["name"]:
-                value = (self._variables or {}).get(part["name"], UNKNOWN)
-                self._expansion_budget -= len(value)
-                parts.append(value if self._expansion_budget >= 0 else UNKNOWN)
-            else:
-                parts.append(f"={UNKNOWN}" if part[0][0] == "=" else UNKNOWN)
-                if part["nested"]:
-                    self.read_list(depth + 1, fed=part[0] == ">(")
-        return "".join(parts)
+            self._at, kind = part.end(), part.lastgroup
+            text = part[kind or 0]
+            if kind == "quote" and not is_text:
+                quoted, text = not quoted, ""
+            elif kind == "bare" and text[0] == "~" and self._is_home(text, parts):
+                parts.append(self._value((self._known or {}).get("HOME")))
+                text = text[1:]
+            elif kind == "name":
+                text = self._value((self._known or {}).get(text))
+            elif kind == "escaped":
+                text = unescaped(text)
+            elif kind in ("nested", "backticks"):
+                text = self._substitute(part[0], text, depth, command)
+            elif kind in ("array", "unknown"):
+                self._look_into(text[2:], depth, command)
+                text = f"={UNKNOWN}" if kind == "array" else UNKNOWN
+            if not quoted and kind in ("bare", "name"):
+                unquoted.add(len(parts))
+                is_glob = is_glob or not _WILD.isdisjoint(text)
+            parts.append(text)
+        if not is_glob:
+            return "".join(parts)
+        escaped = (text if at in unquoted else pattern_of(text) for at, text in enumerate(parts))
+        return glob("".join(parts), "".join(escaped))
 
-    def _skip_heredocs(self) -> None:
-        for delimiter in self._heredocs:
+    def _is_home(self, text: str, before: list[str]) -> bool:
+        """Tell whether the `~` that starts some unquoted text stands for the home folder."""
+        if self._known is None or (before and before[1:3] != ["="]):
+            return False
+        is_alone = text == "~" and self._line[self._at : self._at + 1] in " \t\r\n;&|()<>"
+        return is_alone or text.startswith("~/")
+
+    def _value(self, value: str | None) -> str:
+        return value if value is not None and self._limits.allow(len(value)) else UNKNOWN
+
+    def _substitute(self, as_written: str, text: str, depth: int, command: Command) -> str:
+        """Read the commands of a substitution, and return what it is replaced with."""
+        count = len(self._commands)
+        if as_written[0] == "`":
+            script = text.replace("\\`", "`").replace("\\$", "$")
+            _Reader(script, self._known, self._limits, self._commands).read_list(depth + 1)
+        else:
+            self.read_list(depth + 1, fed=text == ">(")
+        if len(self._commands) == count:
+            return UNKNOWN
+        command.substituted.append(last := self._commands[-1])
+        return self._value(scope.output_of(last.words, last.known or {}))
+
+    def _look_into(self, text: str, depth: int, command: Command) -> None:
+        """Read the substitutions in a construct whose own value is not worked out."""
+        if "$(" in text or "`" in text:
+            self._expanded(text, depth, command)
+
+    def _expanded(self, text: str, depth: int, command: Command) -> str:
+        if depth >= _DEEPEST:
+            self._limits.is_exceeded = True
+            return UNKNOWN
+        reader = _Reader(text, self._known, self._limits, self._commands)
+        return reader._read_word(depth + 1, command, is_text=True)
+
+    def _read_heredocs(self, depth: int) -> None:
+        for delimiter, is_quoted, command in self._heredocs:
+            start = last = self._at
             while self._at < len(self._line):
                 end = self._line.find("\n", self._at) + 1 or len(self._line)
                 text, self._at = self._line[self._at : end], end
                 if text.lstrip("\t").rstrip("\r\n") == delimiter:
                     break
+                last = end
+            body = self._line[start:last]
+            command.input = body if is_quoted else self._expanded(body, depth, command)
         self._heredocs.clear()

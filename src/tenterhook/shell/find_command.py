@@ -1,0 +1,54 @@
+"""Reading the command line of `find`: what it selects, and what it does with that."""
+
+from itertools import takewhile
+
+from tenterhook.base.record import Record
+from tenterhook.shell import words
+
+_RUNNING = ("-exec", "-execdir", "-ok", "-okdir")
+_SELECTING_ALL = ("-delete", "-depth", "-xdev", "-mount", "-print", "-print0", "-prune", "-follow")
+_VALUED = ("-name", "-iname", "-type", "-mindepth", "-maxdepth")
+_MAX_ROOTS = 100
+
+
+class Find(Record):
+    """A `find` command."""
+
+    # Words for what it selects: its starting points if that is all below them, the matches
+    # directly in them if it goes by name alone, and otherwise `UNKNOWN`.
+    selected: list[str]
+    deletes: bool
+    commands: list[list[str]]  # Those of `-exec` and the like, with `{}` still in them.
+
+
+def parse(arguments: list[str]) -> Find:
+    """Read the arguments of `find`."""
+    arguments = arguments[arguments[:1] in (["-H"], ["-L"], ["-P"], ["-E"], ["-x"]) :]
+    roots = list(takewhile(lambda word: word[:1] not in ("-", "(", "!"), arguments))
+    tests: dict[str, str] = {}
+    commands, is_narrowed = [], False
+    rest = iter(arguments[len(roots) :])
+    for word in rest:
+        if word in _RUNNING:
+            commands.append(list(takewhile(lambda word: word not in (";", "+"), rest)))
+            # A command that comes first is a test for what follows it.
+            is_narrowed |= len(commands) > 1
+        elif word in _VALUED:
+            tests[word] = next(rest, "")
+        elif word in _SELECTING_ALL:
+            tests[word] = ""
+        else:
+            is_narrowed = True
+    deletes = "-delete" in tests
+    is_narrowed |= (deletes and bool(commands)) or len(roots) > _MAX_ROOTS
+    selected = [] if is_narrowed else _selected(roots or ["."], tests)
+    return Find(selected=selected or [words.UNKNOWN], deletes=deletes, commands=commands)
+
+
+def _selected(roots: list[str], tests: dict[str, str]) -> list[str]:
+    name, kind = tests.get("-name") or tests.get("-iname"), tests.get("-type")
+    if tests.get("-mindepth", "0") not in ("0", "1"):
+        return []
+    if name and name != "*":
+        return [words.glob(f"{root}/{name}", f"{words.pattern_of(root)}/{name}") for root in roots]
+    return roots if not kind or (kind == "f" and "-maxdepth" not in tests) else []
