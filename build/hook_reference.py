@@ -29,6 +29,7 @@ program's own output, with `…` for what is left out."""
 _ORDER = "Hooks that answer the same event run in this order, which `tenterhook list` also shows:"
 _LIMITS = {
     fields.LOWER_ONLY: "An untrusted project can only lower it.",
+    fields.STRICTER_ONLY: "An untrusted project can only make it stricter.",
     fields.INSIDE_PROJECT: "An untrusted project can only name a path inside itself.",
     fields.NEEDS_TRUST: "An untrusted project cannot set it.",
 }

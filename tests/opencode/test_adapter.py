@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tenterhook.base import globs
 from tenterhook.core import events
 from tenterhook.edits import changes, patches
-from tenterhook.hosts.opencode import payload, permissions, tools
+from tenterhook.hosts.opencode import payload, tools
 from tenterhook.hosts.opencode.host import OpenCode
 from tenterhook.session import failures
 from tenterhook.system.request import PROCESS
@@ -147,7 +148,7 @@ def test_may_read_follows_links_agents_and_sessions(tmp_path):
 
 @given(st.text("ab*?", max_size=6), st.text("ab/", max_size=8))
 def test_wildcards_agree_with_fnmatch(pattern, text):
-    assert permissions.matches(pattern, text) == fnmatchcase(text, pattern)
+    assert globs.wildcard(pattern, text) == fnmatchcase(text, pattern)
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,25 @@ def _prefilter(glob: str, path: str) -> bool | None:
     return True if is_any_depth and head[-1:] in "/" and path.startswith(head) else None
 
 
+def wildcard(pattern: str, text: str) -> bool:
+    """Match text that is no path: `*` is any run of characters, slashes too, and `?` any one."""
+    at = position = 0
+    star, resume = -1, 0
+    while position < len(text):
+        wanted = pattern[at : at + 1]
+        if wanted == "*":
+            star, resume = at, position
+            at += 1
+        elif wanted in ("?", text[position]):
+            at, position = at + 1, position + 1
+        elif star >= 0:
+            resume += 1
+            at, position = star + 1, resume
+        else:
+            return False
+    return not pattern[at:].strip("*")
+
+
 def escape(text: str) -> str:
     """Return the glob that matches exactly this text."""
     return "".join(f"\\{letter}" if letter in '\\*?[]{}()!+@|,"' else letter for letter in text)

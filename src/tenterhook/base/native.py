@@ -77,17 +77,22 @@ def load_orjson() -> Any:  # noqa: ANN401
     return orjson
 
 
+def assemble_pattern(compiled: bytes) -> regex.Pattern[Any]:
+    """Return a pattern from the engine's marshalled arguments, without loading its compiler."""
+    import marshal
+
+    from regex._regex import compile as assemble  # type: ignore[attr-defined]
+
+    return assemble(*marshal.loads(compiled))  # type: ignore[no-any-return]
+
+
 def load_pattern(source: str | bytes) -> regex.Pattern[Any]:
     """Return the engine's form of a declared pattern. The snapshot holds them all already."""
     if COMPILED:
-        import marshal
-
-        from regex._regex import compile as assemble  # type: ignore[attr-defined]
-
         from tenterhook.base.embedded import PATTERNS
 
         if source in PATTERNS:
-            return assemble(*marshal.loads(PATTERNS[source]))  # type: ignore[no-any-return]
+            return assemble_pattern(PATTERNS[source])
     import regex
 
     return regex.compile(source)

@@ -69,11 +69,11 @@ def shell_quote(text: str) -> str:
     return "'" + text.replace("'", "'\\''") + "'"
 
 
-def digest(text: str) -> str:
-    """Return a short fingerprint that is the same in every release."""
+def digest(text: str, size: int = 8) -> str:
+    """Return a fingerprint of `size` bytes that is the same in every release."""
     import _blake2
 
-    return _blake2.blake2b(text.encode("utf-8", "replace"), digest_size=8).hexdigest()
+    return _blake2.blake2b(text.encode("utf-8", "replace"), digest_size=size).hexdigest()
 
 
 def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:

@@ -38,6 +38,7 @@ _EFFECTS = {
     "TellModel": "",
     "TellUser": "",
     "Deny": "refused; ",
+    "Ask": "you are asked; ",
     "KeepGoing": "the turn goes on; ",
     "ReplaceOutput": "the output is replaced; ",
     "SetVariables": "variables are set; ",
@@ -184,6 +185,8 @@ def _why_skipped(hook: Hook, handled: Handled, host: HostEntry) -> str:
     happened, context = handled.happened, handled.context
     if hook.name in context.config.disabled:
         return f"turned off by {context.config.disabled[hook.name]}"
+    if hook.setting and hook.setting not in context.config.lists:
+        return f"the config has no {hook.setting}"
     subscriptions = hook.on_host(context.host)
     if not subscriptions:
         return f"left to {host.title}"
@@ -198,17 +201,20 @@ def _why_skipped(hook: Hook, handled: Handled, host: HostEntry) -> str:
 
 def _action_report(action: actions.Action, outcome: Outcome) -> JsonObject:
     given = vars(action)
-    wording = next((given[key] for key in ("text", "reason", "prompt") if key in given), "")
+    wording = next(
+        (given[key] for key in ("text", "reason", "prompt", "command") if key in given), ""
+    )
     seen_by = "model" if wording else "nobody"
     if isinstance(action, actions.TellModel):
         wording = next((sent for message, sent in outcome.sent if message is action), wording)
-    elif isinstance(action, (actions.TellUser, actions.Notify)):
+    elif isinstance(action, (actions.TellUser, actions.Notify, actions.Ask)):
         seen_by = "user"
     elif isinstance(action, actions.SetVariables):
         wording = " ".join(action.variables)
-    if outcome.added_by(action) is None:
+    if outcome.added_by(action) is None or isinstance(action, actions.Ran):
         seen_by = "nobody"
-    return {"action": type(action).__name__, "seen_by": seen_by, "text": wording}
+    entry = {"entry": action.entry} if action.entry else {}
+    return {"action": type(action).__name__, "seen_by": seen_by, "text": wording, **entry}
 
 
 def _as_text(report: JsonObject, *, list_skipped: bool) -> str:
@@ -228,7 +234,9 @@ def _as_text(report: JsonObject, *, list_skipped: bool) -> str:
                 action["seen_by"], f"the {action['seen_by']} sees"
             )
             effect = _EFFECTS.get(action["action"], f"{action['action']}; ")
-            lines.append(f"          {effect}{audience}:")
+            heading = "would run" if action["action"] == "Ran" else effect + audience
+            entry = f"{text.one_line(action['entry'], 60)}: " if "entry" in action else ""
+            lines.append(f"          {entry}{heading}:")
             for line in action["text"].split("\n"):
                 lines += [f"          │ {part}" for part in output.wrap(line.rstrip("\r"), 12)]
     if skipped and not list_skipped:

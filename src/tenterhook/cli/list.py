@@ -2,8 +2,10 @@
 
 import argparse
 
-from tenterhook.base import jsonio
+from tenterhook.base import jsonio, text
 from tenterhook.cli import manual, output, workspace
+from tenterhook.core.config import Config
+from tenterhook.core.entries import Listed
 from tenterhook.hooks.table import REGISTRY
 
 EXAMPLES = """\
@@ -28,11 +30,12 @@ def run(arguments: argparse.Namespace) -> int:
         manual.entry(hook, hosts) for hook in REGISTRY if arguments.hook in (None, hook.name)
     ]
     if arguments.json:
-        listed = [_as_json(entry, config.disabled.get(entry.name)) for entry in entries]
+        listed = [_as_json(entry, config) for entry in entries]
         output.print_json({"hooks": listed})
     else:
         rows = [_row(entry, is_on=entry.name not in config.disabled) for entry in entries]
         output.print_table(["hook", "state", *(host.title for host in hosts), "what it does"], rows)
+        _print_entries(config, arguments.hook)
         for entry in entries:
             if entry.name in config.disabled:
                 output.print_prose(f"{entry.name} is turned off by {config.disabled[entry.name]}")
@@ -51,7 +54,34 @@ def _row(entry: manual.Entry, *, is_on: bool) -> list[str]:
     return [entry.name, state, *roles, entry.summary]
 
 
-def _as_json(entry: manual.Entry, disabled_by: str | None) -> jsonio.JsonObject:
+def _entries_of(name: str, config: Config) -> list[Listed]:
+    hook = REGISTRY.get(name)
+    return hook.load().list_entries(config) if hook and hook.has_entries else []
+
+
+def _print_entries(config: Config, only: str | None) -> None:
+    """Print the user's commands and rules; for one hook, its built-in rules too."""
+    rows = []
+    for hook in [only] if only else REGISTRY.settings.values():
+        for entry in _entries_of(hook, config):
+            is_off = hook in config.disabled or config.is_off(hook, entry.name)
+            state = "off" if is_off else "waits" if entry.inactive else "on"
+            remark = f" ({entry.inactive})" if entry.inactive else ""
+            painted = output.paint(state, "green" if state == "on" else "red")
+            rows.append(
+                [text.one_line(f"{hook}:{entry.name}", 80), painted, entry.summary + remark]
+            )
+    if rows:
+        print()
+        output.print_table(["entry", "state", "what it does"], rows)
+
+
+def _as_json(entry: manual.Entry, config: Config) -> jsonio.JsonObject:
+    disabled_by = config.disabled.get(entry.name)
+    own = [
+        {**listed.as_dict(), "enabled": not (disabled_by or config.is_off(entry.name, listed.name))}
+        for listed in _entries_of(entry.name, config)
+    ]
     return {
         "name": entry.name,
         "enabled": disabled_by is None,
@@ -59,6 +89,7 @@ def _as_json(entry: manual.Entry, disabled_by: str | None) -> jsonio.JsonObject:
         "summary": entry.summary,
         "details": entry.paragraphs,
         "hosts": entry.roles,
+        "entries": own,
     }
 
 

@@ -16,6 +16,7 @@ _ACTIONS = {
     "TellModel": "told the model",
     "TellUser": "told you",
     "Deny": "blocked",
+    "Ask": "asked you",
     "KeepGoing": "continued the turn",
     "Resume": "scheduled a retry",
     "ReplaceOutput": "shortened the output",
@@ -57,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
     elif entries:
         header = ["time", "session", "event", "hook", "ms", "tokens", "did"]
         width = _id_width(log_file.read_calls() if arguments.since else calls)
-        rows = [_row(call, hook, width) for call, hook in entries]
+        rows = [_row(call, part, width) for call, hook in entries for part in _parts(hook)]
         output.print_table(header, rows, right=(4, 5), optional=(1, 4, 2))
     elif calls:
         print(f"Nothing to show of {len(calls)} logged calls. `--all` includes silent runs.")
@@ -68,7 +69,19 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _as_json(call: log_file.Call, hook: log_file.HookCall) -> dict[str, object]:
     fields = {**vars(call), "hook": hook.name, **hook.as_dict()}
-    return {key: value for key, value in fields.items() if key not in ("hooks", "name")}
+    fields["entries"] = [_without(part.as_dict(), "entries", "fault") for part in hook.entries]
+    return _without(fields, "hooks", "name", "result")
+
+
+def _without(fields: dict[str, object], *keys: str) -> dict[str, object]:
+    return {key: value for key, value in fields.items() if key not in keys}
+
+
+def _parts(hook: log_file.HookCall) -> list[log_file.HookCall]:
+    """Return a hook's entries, and the hook itself if they do not tell all that it did."""
+    in_entries = sum(len(part.actions) for part in hook.entries)
+    is_told = hook.entries and in_entries == len(hook.actions) and not hook.fault
+    return [*([] if is_told else [hook]), *hook.entries]
 
 
 def _id_width(calls: list[log_file.Call]) -> int:
@@ -80,7 +93,8 @@ def _id_width(calls: list[log_file.Call]) -> int:
 
 
 def _row(call: log_file.Call, hook: log_file.HookCall, id_width: int) -> list[str]:
-    did = ", ".join(dict.fromkeys(_ACTIONS.get(action, action) for action in hook.actions))
+    words = _ACTIONS | {"Ran": hook.result or "ran a command"}
+    did = ", ".join(dict.fromkeys(words.get(action, action) for action in hook.actions))
     if hook.fault:
         did = output.paint(f"failed: {hook.fault}", "red")
     return [

@@ -23,6 +23,8 @@ class HookCall(Record):
     actions: list[str]
     tokens: int  # Negative where it took more out of the context than it put in.
     fault: str
+    result: str = ""  # How a command of the user's ended.
+    entries: tuple["HookCall", ...] = ()  # The parts of its commands or rules, named `HOOK:NAME`.
 
 
 class Call(Record):
@@ -70,6 +72,13 @@ def _hook_call(hook: jsonio.JsonObject, *, as_asked: bool) -> HookCall:
         actions=actions,
         tokens=-(-characters // CHARACTERS_PER_TOKEN),
         fault=jsonio.get_text(hook, "fault"),
+        result=jsonio.get_text(hook, "result"),
+        entries=tuple(
+            _hook_call(
+                {**own, "name": text.one_line(f"{hook['name']}:{name}", 80)}, as_asked=as_asked
+            )
+            for name, own in jsonio.get_object(hook, "entries").items()
+        ),
     )
 
 

@@ -38,16 +38,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Print the totals, the hook that used most tokens first."""
     calls = log_file.read_calls(arguments.since, as_asked=arguments.as_asked)
-    by_hook = defaultdict(list)
+    by_hook, by_entry = defaultdict(list), defaultdict(list)
     for call in calls:
         for hook in call.hooks:
             by_hook[hook.name].append(hook)
+            for entry in hook.entries:
+                by_entry[entry.name].append(entry)
+    entries = [_sum_up(by_entry[name]) for name in sorted(by_entry)]
     totals = sorted(map(_sum_up, by_hook.values()), key=lambda hook: (-hook.tokens, -hook.total_ms))
     from_hosts = sum(call.event != RETRY for call in calls)
     if arguments.json:
-        output.print_json({"calls": from_hosts, "hooks": [hook.as_dict() for hook in totals]})
+        listed = {"hooks": totals, "entries": entries}
+        as_dicts = {key: [total.as_dict() for total in listed[key]] for key in listed}
+        output.print_json({"calls": from_hosts, **as_dicts})
     elif totals:
-        _print_table(totals)
+        _print_table(totals, entries)
         sessions = len({call.session for call in calls})
         print(f"\nCalls from hosts: {from_hosts}. Sessions: {sessions}. Tokens are net estimates.")
     else:
@@ -70,11 +75,16 @@ def _sum_up(runs: list[log_file.HookCall]) -> Totals:
     )
 
 
-def _print_table(totals: list[Totals]) -> None:
+def _print_table(totals: list[Totals], entries: list[Totals]) -> None:
     most_time, most_tokens = max(hook.total_ms for hook in totals), totals[0].tokens
+    in_order = [
+        each
+        for hook in totals
+        for each in (hook, *(entry for entry in entries if entry.name.startswith(f"{hook.name}:")))
+    ]
     rows = [
         [
-            hook.name,
+            "  " + hook.name.partition(":")[2] if ":" in hook.name else hook.name,
             *map(str, (hook.calls, hook.acted, hook.blocks)),
             output.paint(str(hook.faults), "red") if hook.faults else "0",
             f"{hook.p95_ms:.2f}",
@@ -83,7 +93,7 @@ def _print_table(totals: list[Totals]) -> None:
             str(hook.tokens),
             _bar(hook.tokens, most_tokens),
         ]
-        for hook in totals
+        for hook in in_order
     ]
     header = ["hook", "calls", "acted", "blocks", "faults", "p95 ms", "all ms", "", "tokens", ""]
     output.print_table(header, rows, right=(1, 2, 3, 4, 5, 6, 8), optional=(7, 5, 2, 9))

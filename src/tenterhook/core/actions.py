@@ -17,6 +17,8 @@ _POLL_SECONDS = 0.25
 class Action(Record):
     """The base of all actions. Do not rename them: class names appear in the log and reports."""
 
+    entry: str = ""  # The hook's command or rule that it comes from.
+
 
 Actions = Iterator[Action]
 
@@ -42,6 +44,20 @@ class Deny(Action):
     """Refuse a tool call or, once it has run, tell the model that it must be undone."""
 
     reason: str
+
+
+class Ask(Action):
+    """Let a tool call run only if the user approves. Where the host cannot ask, it is refused."""
+
+    reason: str
+
+
+class Ran(Action):
+    """Record that a command of the user's was run. It has no other effect."""
+
+    command: str
+    result: str  # One of passed, failed, stopped, not started; in a dry run, would run.
+    microseconds: int = 0
 
 
 class KeepGoing(Action):

@@ -11,6 +11,7 @@ from tenterhook.system.request import Request
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tenterhook.core.config_file import ConfigFile, Problem
+    from tenterhook.core.entries import Entry
 
 Options = TypeVar("Options")
 Shared = TypeVar("Shared", bound=fields.SharedOptions)
@@ -33,7 +34,8 @@ class Config:
         self.request = request
         self.root = root
         self.problems: list[Problem] = []
-        self.disabled: dict[str, str] = {}  # Each hook that is off, and what turned it off.
+        self.disabled: dict[str, str] = {}  # Each hook or entry that is off, and by what.
+        self.lists: set[str] = set()  # The top-level lists that have any items.
         self.trusted = False
         self.log = True
         self.user = self._read(user_config_path(request))
@@ -42,6 +44,7 @@ class Config:
         if self.user:
             self.trusted = any(self.user.trusts(folder, request) for folder in {root, top})
             self.log = self.user.log
+            self.lists.update(self.user.lists)
             self.disabled.update(
                 dict.fromkeys(self.user.hook_names("disabled_hooks"), self.user.path)
             )
@@ -62,14 +65,47 @@ class Config:
 
     def _apply_project(self, file: ConfigFile) -> None:
         kept_on = self.user.hook_names("enabled_hooks") if self.user else []
+        self.lists.update(file.lists)
         for name in file.hook_names("disabled_hooks"):
-            hook = self.registry.get(name)
-            if name in kept_on or name in self.disabled or hook is None:
+            hook = self.registry.get(name.partition(":")[0])
+            if hook is None or name in kept_on or hook.name in kept_on or name in self.disabled:
                 continue
             if hook.guard and not self.trusted:
                 file.note_untrusted("disabled_hooks", f"turn off {name}")
             else:
                 self.disabled[name] = file.path
+
+    def is_off(self, hook: str, entry: str) -> bool:
+        """Tell whether one entry of a hook has been turned off."""
+        return bool(self.disabled) and f"{hook}:{entry.lower()}" in self.disabled
+
+    def entries(self, hook: str, field: fields.ObjectList[fields.Item]) -> list[Entry[fields.Item]]:
+        """Return the valid items of a hook's top-level list: the user's, then the project's."""
+        from tenterhook.core.entries import Entry
+
+        key = next(key for key, name in self.registry.settings.items() if name == hook)
+        return [
+            Entry(
+                name=getattr(item, "name", "") or f"{layer}-{index + 1}",
+                value=item,
+                source=file.path,
+                place=f"{key}[{index}]",
+                in_project=file is self.project,
+            )
+            for layer, file in (("user", self.user), ("project", self.project))
+            if file
+            for index, item in file.items(key, field)
+        ]
+
+    @property
+    def commands_trusted(self) -> bool:
+        """Whether the project's commands are just as they were when the user trusted it."""
+        if not (self.trusted and self.user and self.project):
+            return False
+        from tenterhook.core.entries import fingerprint
+
+        present = fingerprint(self.project.lists.get("commands", []))
+        return present in self.user.trusted_commands(self.top, self.request)
 
     def options(self, hook: Hook) -> object:
         """Return an instance of the hook's `Options` class, or None when it has none."""
@@ -131,6 +167,9 @@ class Config:
             return "set this"
         if field.project == fields.LOWER_ONLY and value > present:
             return f"raise this above {present}"
+        rank = field.choices.index
+        if field.project == fields.STRICTER_ONLY and rank(value) < rank(present):
+            return f'lower this from "{present}"'
         if field.project == fields.INSIDE_PROJECT:
             root = paths.resolve(self.top)
             for path in value if isinstance(value, list) else [value]:
@@ -143,6 +182,8 @@ class Config:
         for hook in self.registry:
             if any(file and hook.name in file.hooks for file in (self.user, self.project)):
                 self.chosen(hook)
+            if hook.setting in self.lists:
+                hook.load().list_entries(self)
 
 
 def _filled(declared: type[Options], chosen: Chosen) -> Options:

@@ -1,10 +1,11 @@
 """Reading one config file, keeping its valid settings and reporting the others."""
 
 from tenterhook.base import jsonio, text
+from tenterhook.base.hints import Any
 from tenterhook.base.jsonio import JsonObject
 from tenterhook.base.record import Record
 from tenterhook.core.declarations import HookTable
-from tenterhook.core.fields import Boolean, Field, TextList
+from tenterhook.core.fields import Boolean, Field, Item, ObjectList, TextList, TextTable
 from tenterhook.system import checkouts, files, paths
 from tenterhook.system.deadline import Budget, OverBudget
 from tenterhook.system.request import Request
@@ -16,9 +17,10 @@ SETTINGS: dict[str, Field] = {
     "disabled_hooks": TextList([], 'Hooks to turn off, or ["all"].'),
     "enabled_hooks": TextList([], "Hooks that no project's config can turn off."),
     "trusted_projects": TextList([], "Folders whose own config may set anything."),
+    "trusted_commands": TextTable({}, "By folder, a fingerprint of the commands that you trusted."),
     "log": Boolean(True, "Keep a local log of what the hooks did."),
 }
-USER_ONLY = ("enabled_hooks", "trusted_projects", "log")
+USER_ONLY = ("enabled_hooks", "trusted_projects", "trusted_commands", "log")
 
 
 class Problem(Record):
@@ -40,12 +42,16 @@ class Problem(Record):
 def known_hooks(
     names: list[str], registry: HookTable, source: str, key: str, problems: list[Problem]
 ) -> list[str]:
-    """Return the hooks that a list names, in any letter case, and report unknown names."""
+    """Return the hooks that a list names, in any letter case, and report unknown names.
+
+    Except among the keys of `hooks`, a name may also be that of one entry, as `HOOK:NAME`.
+    """
     found = []
     for name, written in {written.strip().lower(): written for written in names}.items():
+        hook = registry.get(name.partition(":")[0])
         if name == "all":
             found += registry.names()
-        elif registry.get(name):
+        elif hook and (hook.name == name or (hook.has_entries and key != "hooks")):
             found.append(name)
         elif name:
             what = f'no hook is named "{text.shorten(written, 100)}".'
@@ -65,12 +71,17 @@ class ConfigFile:
         self._problems = problems
         self.settings: JsonObject = {}
         self.hooks: dict[str, JsonObject] = {}
+        self.lists: dict[str, list[Any]] = {}  # Their items are checked when a hook reads them.
         for key, value in (self._parse_in_time(inside) if inside else self._parse()).items():
             if key == "hooks":
                 self._read_hooks(value)
+            elif key in registry.settings:
+                self._read_list(key, value)
             elif inside and key in USER_ONLY:
                 self._note(key, "only your own config can set this, so it was ignored.")
-            elif key != "$schema" and self._validate(key, key, value, SETTINGS, also=("hooks",)):
+            elif key != "$schema" and self._validate(
+                key, key, value, SETTINGS, also=("hooks", *registry.settings)
+            ):
                 self.settings[key] = value
         self.log: bool = self.settings.get("log", True)
 
@@ -101,6 +112,12 @@ class ConfigFile:
         else:
             return content
         return {}
+
+    def _read_list(self, key: str, items: object) -> None:
+        if not isinstance(items, list):
+            self._note(key, "must be a list of objects, so it was ignored.")
+        elif items:
+            self.lists[key] = items
 
     def _read_hooks(self, sections: object) -> None:
         if not isinstance(sections, dict):
@@ -156,6 +173,27 @@ class ConfigFile:
             if name in declared or not is_part
             if self._validate(f"hooks.{hook}.{name}", name, value, declared)
         }
+
+    def items(self, key: str, field: ObjectList[Item]) -> list[tuple[int, Item]]:
+        """Return the valid items of a top-level list, each with its index."""
+        valid = []
+        for index, given in enumerate(self.lists.get(key, ())):
+            place, expected = field.mistake_in_item(given)
+            if expected:
+                what = f"must be {expected}, so this entry was ignored."
+                self._note(f"{key}[{index}]{place}", what)
+            else:
+                valid.append((index, field.read_item(given)))
+        return valid
+
+    def trusted_commands(self, root: str, request: Request) -> list[str]:
+        """Return the fingerprints that it has for a project, and for its main checkout."""
+        folders = (paths.resolve(root), checkouts.main_checkout(root))
+        return [
+            fingerprint
+            for folder, fingerprint in self.settings.get("trusted_commands", {}).items()
+            if paths.resolve(request.expand_home(folder)) in folders
+        ]
 
     def trusts(self, root: str, request: Request) -> bool:
         """Tell whether the file lists a project, or the checkout of which it is a worktree."""

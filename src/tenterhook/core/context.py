@@ -10,7 +10,7 @@ from tenterhook.core import project, state
 from tenterhook.core.actions import Action, Deny, KeepGoing
 from tenterhook.core.config import Config
 from tenterhook.core.declarations import HookTable
-from tenterhook.core.events import Session
+from tenterhook.core.events import Notice, Session
 from tenterhook.core.host import Host
 from tenterhook.system import journal
 from tenterhook.system.deadline import Deadline
@@ -44,7 +44,7 @@ class Context:
         self.config = Config(registry, self.project, self.request)
         self.state_folder = state.state_folder(self.request)
         self.actions: list[Action] = []  # What the hooks that ran earlier have asked for.
-        self.has_notified = False  # The user is notified at most once for an event.
+        self.notice: Notice | None = None  # The user is notified at most once for an event.
         self._session_name = state.safe_name(session.id or "unnamed")
         self._cache: dict[object, Any] = {}
         self._memory: dict[str, bytes] = {}

@@ -92,16 +92,24 @@ class Hook(Subscriber):
         facts: tuple[Fact, ...] = (),
         acts_with: Ability | None = None,
         guard: bool = False,
+        setting: str = "",
+        has_entries: bool = False,
         package: str = "tenterhook.hooks",
     ) -> None:
         """On a host without the ability `acts_with`, the hook only advises.
 
         A `guard` says when it could not check, and only a trusted project can turn it off.
+
+        A hook with a `setting` runs only where a config has that top-level list, which the field
+        `ENTRIES` of its module describes. Such a hook `has_entries`: its module lists them with
+        `list_entries(config)`, and each can be turned off alone.
         """
         super().__init__(name, *on, package=package)
         self.facts = facts
         self.acts_with = acts_with
         self.guard = guard
+        self.setting = setting
+        self.has_entries = has_entries or bool(setting)
 
     def on_host(self, host: Host) -> list[On]:
         """Return the hook's subscriptions that a host can serve."""
@@ -114,6 +122,7 @@ class HookTable:
 
     def __init__(self) -> None:
         self._hooks: dict[str, Hook] = {}
+        self.settings: dict[str, str] = {}  # The hook that reads each top-level list.
 
     def __iter__(self) -> Iterator[Hook]:
         return iter(self._hooks.values())

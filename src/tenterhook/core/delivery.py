@@ -39,6 +39,8 @@ def _characters(
         return None
     if isinstance(action, actions.Deny):
         return len(action.reason) if event.kind in _REFUSABLE else None
+    if isinstance(action, actions.Ask):
+        return None if outcome.all(actions.Deny) else 0
     if isinstance(action, actions.KeepGoing):
         return len(action.prompt) if isinstance(event, events.Stop) and not event.final else None
     if isinstance(action, (actions.ReplaceOutput, actions.ReplacePrompt)):

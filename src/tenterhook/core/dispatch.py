@@ -27,7 +27,11 @@ def dispatch(
 
         context.actions += faults.pending_notices(context)
     in_order = [missed, *happened] if missed else happened
+    earlier_notice = context.notice
     runs = [run for event in in_order for run in registry.trigger(event, context)]
+    if context.notice and context.notice is not earlier_notice:
+        context.only = ()  # A notice is passed on whichever hooks this call was for.
+        runs += registry.trigger(context.notice, context)
     outcome = Outcome(runs=runs, actions=context.actions)
     if context.config.problems or any(run.failure for run in runs):
         from tenterhook.core import faults

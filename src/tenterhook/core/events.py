@@ -8,7 +8,7 @@ ToolEventKind = Literal["before_tool", "after_tool", "tool_failed", "edit_reject
 EventKind = Literal[
     "session_start", "session_end", "shell_setup", "prompt", ToolEventKind, "step", "stop",
     "subagent_start", "subagent_stop", "interrupt", "api_failure", "before_compact",
-    "attention", "instructions_loaded", "history",
+    "attention", "instructions_loaded", "history", "notice",
 ]  # fmt: skip
 ToolKind = Literal[
     "read", "write", "edit", "shell", "search", "web", "task", "todo", "mcp", "other"
@@ -33,10 +33,11 @@ BEFORE_COMPACT: Final = "before_compact"
 ATTENTION: Final = "attention"
 INSTRUCTIONS_LOADED: Final = "instructions_loaded"
 HISTORY: Final = "history"  # The conversation is about to be sent to the model.
+NOTICE: Final = "notice"  # A hook has notified the user. It follows the event that caused it.
 KINDS: tuple[EventKind, ...] = (
     SESSION_START, SESSION_END, SHELL_SETUP, PROMPT, BEFORE_TOOL, AFTER_TOOL, TOOL_FAILED,
     EDIT_REJECTED, STEP, STOP, SUBAGENT_START, SUBAGENT_STOP, INTERRUPT, API_FAILURE,
-    BEFORE_COMPACT, ATTENTION, INSTRUCTIONS_LOADED, HISTORY,
+    BEFORE_COMPACT, ATTENTION, INSTRUCTIONS_LOADED, HISTORY, NOTICE,
 )  # fmt: skip
 
 # Kinds of tool.
@@ -202,6 +203,14 @@ class Attention(Event):
 
     kind: Literal["attention"]
     reason: str  # One of permission, question, idle.
+
+
+class Notice(Event):
+    """A hook has notified the user."""
+
+    kind: Literal["notice"]
+    title: str
+    text: str
 
 
 class InstructionsLoaded(Event):

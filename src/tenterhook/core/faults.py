@@ -24,14 +24,18 @@ def notices(runs: list[Run], kind: events.EventKind, context: Context) -> list[A
     found = list(_fault_notices(runs))
     if kind in context.host.user_kinds:
         return [*found, *_config_notices(context)]
-    for_user = [notice for notice in found if isinstance(notice, TellUser)]
-    if later := {notice.once: notice.text for notice in for_user if notice.once}:
+    keep_for_prompt([notice for notice in found if isinstance(notice, TellUser)], context)
+    return found
+
+
+def keep_for_prompt(messages: list[TellUser], context: Context) -> None:
+    """Have the once-only messages shown at the next prompt, unless they are shown before."""
+    if later := {message.once: message.text for message in messages if message.once}:
         try:
             with context.state(PendingNotices) as waiting:
                 waiting.texts = later | waiting.texts
         except StateError:
             pass
-    return found
 
 
 def pending_notices(context: Context) -> list[Action]:

@@ -9,6 +9,7 @@ Value = TypeVar("Value", default=Any)
 # What the config of a project that the user has not trusted may do with an option.
 ANY_VALUE = "any value"
 LOWER_ONLY = "lower only"
+STRICTER_ONLY = "later choices only"
 INSIDE_PROJECT = "paths inside the project only"
 NEEDS_TRUST = "needs trust"
 
@@ -148,7 +149,7 @@ class ObjectList(Field[list[Item]]):
         super().__init__([], doc, project=ANY_VALUE if is_free else NEEDS_TRUST)
 
     def __get__(self, instance: object, owner: type) -> list[Item]:
-        return [filled(self._item, given) for given in vars(instance).get(self.name, ())]
+        return [self.read_item(given) for given in vars(instance).get(self.name, ())]
 
     def __set__(self, instance: object, items: list[Item]) -> None:
         vars(instance)[self.name] = [dict(vars(item)) for item in items]
@@ -162,13 +163,25 @@ class ObjectList(Field[list[Item]]):
         if not isinstance(value, list):
             return "", "a list of objects"
         for number, given in enumerate(value):
-            if not isinstance(given, dict) or given.keys() - self._fields:
-                return f"[{number}]", f"an object with no keys but {', '.join(self._fields)}"
-            for name in (*self._required, *given):
-                if not self._fields[name].accepts(given.get(name)):
-                    place, expected = self._fields[name].mistake(given.get(name))
-                    return f"[{number}].{name}{place}", expected
+            place, expected = self.mistake_in_item(given)
+            if expected:
+                return f"[{number}]{place}", expected
         return "", ""
+
+    def mistake_in_item(self, given: object) -> tuple[str, str]:
+        """Do the same for one item. Its class may add a method `mistake`, for what spans fields."""
+        if not isinstance(given, dict) or given.keys() - self._fields:
+            return "", f"an object with no keys but {', '.join(self._fields)}"
+        for name in (*self._required, *given):
+            if not self._fields[name].accepts(given.get(name)):
+                place, expected = self._fields[name].mistake(given.get(name))
+                return f".{name}{place}", expected
+        check = getattr(self.read_item(given), "mistake", None)
+        return check() if check else ("", "")
+
+    def read_item(self, given: JsonObject) -> Item:
+        """Return an item whose fields fit as an instance of its class."""
+        return filled(self._item, given)
 
     def schema(self) -> JsonObject:
         """Say what fits, as JSON Schema."""

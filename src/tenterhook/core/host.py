@@ -11,9 +11,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tenterhook.core.command_files import Command, CommandFolder
 
-Ability = Literal["compact", "edit history", "raise effort", "replace prompt", "bridge hooks"]
+Ability = Literal[
+    "ask", "compact", "edit history", "raise effort", "replace prompt", "bridge hooks"
+]
 
 # The actions that only some hosts can carry out. Every host takes the others.
+ASK: Final = "ask"
 COMPACT: Final = "compact"
 EDIT_HISTORY: Final = "edit history"
 RAISE_EFFORT: Final = "raise effort"

@@ -3,7 +3,7 @@
 from tenterhook.base import jsonio
 from tenterhook.base.jsonio import JsonObject
 from tenterhook.core import events
-from tenterhook.core.actions import KeepGoing, ReplaceOutput, ReplacePrompt, Resume
+from tenterhook.core.actions import Action, KeepGoing, Ran, ReplaceOutput, ReplacePrompt, Resume
 from tenterhook.core.context import Context
 from tenterhook.core.runs import Outcome, Run
 from tenterhook.system import files
@@ -41,16 +41,25 @@ def _log_when_due(resume: Resume, name: str, entry: JsonObject, context: Context
 def _hook_entry(run: Run, outcome: Outcome) -> JsonObject:
     entry: JsonObject = {"name": run.hook.name, "microseconds": run.microseconds}
     for action in run.actions:
-        added = outcome.added_by(action)
-        kinds = entry.setdefault("undelivered" if added is None else "actions", [])
-        kinds.append(type(action).__name__)
-        if added is not None:
-            entry["characters"] = entry.get("characters", 0) + added
-            if isinstance(action, (ReplaceOutput, ReplacePrompt)):
-                entry["replaced"] = added
+        _add_action(entry, action, outcome)
+        if action.entry:
+            own = entry.setdefault("entries", {}).setdefault(action.entry[:60], {})
+            _add_action(own, action, outcome)
+            if isinstance(action, Ran):
+                own |= {"microseconds": action.microseconds, "result": action.result}
     if run.failure:
         entry["fault"] = _locate(run.failure)
     return entry
+
+
+def _add_action(entry: JsonObject, action: Action, outcome: Outcome) -> None:
+    added = outcome.added_by(action)
+    kinds = entry.setdefault("undelivered" if added is None else "actions", [])
+    kinds.append(type(action).__name__)
+    if added is not None:
+        entry["characters"] = entry.get("characters", 0) + added
+        if isinstance(action, (ReplaceOutput, ReplacePrompt)):
+            entry["replaced"] = added
 
 
 def _locate(failure: BaseException) -> str:

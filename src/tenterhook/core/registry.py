@@ -34,6 +34,8 @@ class Registry(HookTable):
         if hook.name in self._hooks:
             raise ValueError(f"a hook named {hook.name} is already registered")
         self._hooks[hook.name] = hook
+        if hook.setting:
+            self.settings[hook.setting] = hook.name
         for fact in (*hook.facts, None):
             for on in (fact or hook).on:
                 listed = self._subscriptions.setdefault(on.kind, [])
@@ -43,12 +45,17 @@ class Registry(HookTable):
     def unregister(self, name: str) -> None:
         """Remove a hook, or raise KeyError."""
         hook = self._hooks.pop(name)
+        self.settings.pop(hook.setting, None)
         for listed in self._subscriptions.values():
             listed[:] = [entry for entry in listed if entry[0] is not hook]
 
     def for_event(self, event: Event, abilities: tuple[str, ...] = ()) -> list[Hook]:
         """Return the hooks that want an event, on a host with the given abilities."""
-        wanting = [hook for hook, fact in self._matching(event, abilities) if not fact]
+        wanting = [
+            hook
+            for hook, fact, on in self._subscriptions.get(event.kind, ())
+            if not fact and on.needs in ("", *abilities) and on.matches(event)
+        ]
         return list(dict.fromkeys(wanting))
 
     def trigger(self, event: Event, context: Context) -> list[Run]:
@@ -57,18 +64,15 @@ class Registry(HookTable):
         One that fails does not stop the others.
         """
         runs, done = [], set()
-        for hook, fact in self._matching(event, context.host.abilities):
-            if (fact or hook) not in done and context.is_enabled(hook.name):
+        met, lists = ("", *context.host.abilities), context.config.lists
+        for hook, fact, on in self._subscriptions.get(event.kind, ()):
+            # The cheapest checks come first.
+            if (fact or hook) in done or (hook.setting and hook.setting not in lists):
+                continue
+            if not (on.needs in met and on.matches(event) and context.is_enabled(hook.name)):
+                continue
+            if not fact or any(own.needs in met for own in hook.on):
                 done.add(fact or hook)
                 if run := run_hook(hook, event, context, fact):
                     runs.append(run)
         return runs
-
-    def _matching(self, event: Event, abilities: tuple[str, ...]) -> list[tuple[Hook, Fact | None]]:
-        met = ("", *abilities)
-        return [
-            (hook, fact)
-            for hook, fact, on in self._subscriptions.get(event.kind, ())
-            if on.needs in met and on.matches(event)
-            if not fact or any(own.needs in met for own in hook.on)
-        ]

@@ -5,12 +5,15 @@ import time
 from tenterhook.base.hints import TypeVar
 from tenterhook.base.record import Record
 from tenterhook.core import events
-from tenterhook.core.actions import Action, Deny
+from tenterhook.core.actions import Action, Ask, Deny
 from tenterhook.core.context import Context
 from tenterhook.core.declarations import Fact, Hook
+from tenterhook.core.host import ASK
 from tenterhook.system.deadline import OutOfTime
 
 Wanted = TypeVar("Wanted", bound=Action)
+
+_CANNOT_ASK = "This needs the user's approval, which cannot be asked for here, so it was refused."
 
 
 class Run(Record):
@@ -49,7 +52,7 @@ def run_hook(
 ) -> Run | None:
     """Run one hook, or record a fact for it. Returns None if there is nothing to log.
 
-    A hook that times out keeps its actions so far. One that raises keeps only its `Deny` actions.
+    A hook that times out keeps its actions so far. One that raises keeps only its refusals.
     """
     started = time.perf_counter_ns()
     actions: list[Action] = []
@@ -62,11 +65,12 @@ def run_hook(
             if matchers and not any(on.matches(event) for on in matchers(*options)):
                 return None
             for action in getattr(module, f"on_{event.kind}")(event, *options, context) or ():
-                actions.append(action)
+                actions.append(_asked(action, event, context) if type(action) is Ask else action)
     except OutOfTime as error:
         failure = error
     except Exception as error:
-        actions, failure = [action for action in actions if isinstance(action, Deny)], error
+        actions = [action for action in actions if isinstance(action, (Ask, Deny))]
+        failure = error
     if fact and not (actions or failure):
         return None
     context.actions += actions
@@ -74,3 +78,12 @@ def run_hook(
     return Run(
         hook=hook, event=event, actions=actions, microseconds=elapsed, failure=failure, fact=fact
     )
+
+
+def _asked(ask: Ask, event: events.Event, context: Context) -> Action:
+    """Return a question for the user as it is, or as a refusal where none can be put."""
+    if event.kind != events.BEFORE_TOOL:
+        return Deny(reason=ask.reason, entry=ask.entry)
+    if context.host.can(ASK):
+        return ask
+    return Deny(reason=f"{ask.reason} {_CANNOT_ASK}", entry=ask.entry)

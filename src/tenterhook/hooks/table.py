@@ -12,6 +12,7 @@ from tenterhook.core.events import (
     HISTORY,
     INTERRUPT,
     MCP,
+    NOTICE,
     PROMPT,
     READ,
     SEARCH,
@@ -40,7 +41,7 @@ _CHECKPOINT = (REQUESTS, TOUCHED, TODOS)
 REGISTRY = Registry(
     [
         Hook("mdsel-reminder", *(On(BEFORE_TOOL, READ, suffix=suffix) for suffix in EXTENSIONS)),
-        # The guard comes early, so that it has the whole time limit.
+        # The guards come early, so that they have the whole time limit.
         Hook(
             "lean-validator",
             On(BEFORE_TOOL, WRITE, EDIT, suffix=".lean"),
@@ -51,6 +52,7 @@ REGISTRY = Registry(
             On(PROMPT, commands=("allow-sorry",)),
             guard=True,
         ),
+        Hook("command-guard", On(BEFORE_TOOL), guard=True, has_entries=True),
         Hook("context-loader", On(SESSION_START), On(SHELL_SETUP)),
         Hook(
             "claude-code-hooks",
@@ -58,6 +60,7 @@ REGISTRY = Registry(
             facts=(PAUSES,),
             guard=True,
         ),
+        Hook("user-rules", On(BEFORE_TOOL), On(PROMPT), guard=True, setting="rules"),
         Hook("thinking-block-validator", On(HISTORY, needs=EDIT_HISTORY)),
         Hook("empty-message-sanitizer", On(HISTORY, needs=EDIT_HISTORY)),
         # The truncator precedes the hooks that add to a tool's result.
@@ -108,6 +111,21 @@ REGISTRY = Registry(
         Hook("think-mode", On(PROMPT), acts_with=RAISE_EFFORT),
         Hook("auto-slash-command", On(PROMPT)),
         Hook("auto-update-checker", On(SESSION_START)),
+        # A failed check outranks the loop, so that no loop ends on broken work.
+        Hook(
+            "user-commands",
+            On(SESSION_START, seconds=900),
+            On(PROMPT, seconds=900),
+            On(BEFORE_TOOL, SHELL, seconds=900),
+            On(AFTER_TOOL, WRITE, EDIT, SHELL, MCP),
+            On(TOOL_FAILED, SHELL),
+            On(STEP, seconds=900),
+            On(STOP, seconds=900),
+            On(NOTICE, seconds=60),
+            facts=(PAUSES,),
+            guard=True,
+            setting="commands",
+        ),
         # The enforcer yields to the loop, and notices come last, to see if the turn goes on.
         Hook(
             "ralph-loop",

@@ -4,6 +4,7 @@ from tenterhook.base import text
 from tenterhook.base.patterns import Pattern
 from tenterhook.core.actions import Actions, Compact, KeepGoing, Notify, Resume
 from tenterhook.core.context import Context
+from tenterhook.core.events import NOTICE, Notice
 from tenterhook.core.fields import Boolean, SharedOptions, Text
 from tenterhook.system import paths, process
 
@@ -66,14 +67,14 @@ def send(message: str, context: Context, *, reply: str = "", host_tells: bool = 
 
     With `host_tells`, the host notifies the terminal itself, so it gets at most the bell.
     """
-    if context.has_notified:
+    if context.notice:
         return
-    context.has_notified = True
     options = context.config.shared(Options)
     title = text.one_line(paths.name(context.project), 60) or "tenterhook"
     if options.show_reply and (line := first_line(reply)):
         message = f"{message} — {line}"
     message = text.one_line(message, _LONGEST)
+    context.notice = Notice(kind=NOTICE, session=context.session, title=title, text=message)
     in_terminal = not host_tells
     if options.method != TERMINAL and not context.dry_run:
         notifier = _start_notifier(title, message, context)

@@ -10,6 +10,8 @@ from tenterhook.system.request import Request
 
 _POLL_SECONDS = 0.002
 _KILL = 9
+# Its input ends when this process does, by whatever signal.
+_WATCHDOG = 'read _; kill -s KILL -- "-$0"'
 
 
 class Job(Record):
@@ -22,7 +24,8 @@ class Job(Record):
     variables: Mapping[str, str] | None = None
     limit: int = 1 << 20  # The bytes that are kept of each stream.
     keeps_start: bool = False  # Otherwise the end is kept.
-    ends_at_limit: bool = False  # It is killed once its output has reached the limit.
+    kill_at: int = 0  # If set, it is killed once it has written this many bytes.
+    ends_group: bool = False  # What it leaves running is killed too, even if we are killed first.
 
 
 class Finished(Record):
@@ -64,22 +67,37 @@ class Child:
         except BaseException:
             self.abandon()
             raise
+        self._watchdog: subprocess.Popen[bytes] | None = None
         self._end = time.monotonic() + job.seconds
 
     def __enter__(self) -> Self:
+        if self.job.ends_group:
+            import subprocess
+
+            try:
+                self._watchdog = subprocess.Popen(
+                    ["/bin/sh", "-c", _WATCHDOG, str(self._process.pid)],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    start_new_session=True,
+                )
+            except BaseException:
+                self.__exit__()
+                raise
         return self
 
     def __exit__(self, *_: object) -> None:
         self._kill()
+        if self._watchdog:
+            self._watchdog.communicate()
         self.abandon()
 
     def wait(self) -> Finished:
         """Wait for the program's end, or kill it at its time limit."""
         while (code := self._process.poll()) is None and time.monotonic() < self._end:
-            if (
-                self.job.ends_at_limit
-                and os.fstat(self._files[1].fileno()).st_size >= self.job.limit
-            ):
+            sizes = (os.fstat(file.fileno()).st_size for file in self._files[1:])
+            if self.job.kill_at and max(sizes) >= self.job.kill_at:
                 break
             time.sleep(_POLL_SECONDS)
         self._kill()

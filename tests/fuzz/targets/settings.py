@@ -14,7 +14,6 @@ from tenterhook.hooks.claude_code_hooks import settings as hook_settings
 from tenterhook.hooks.rules_injector import rules
 from tenterhook.hooks.table import REGISTRY
 from tenterhook.hosts.claude_code import permissions as claude_permissions
-from tenterhook.hosts.opencode import permissions as opencode_permissions
 from tenterhook.system import json_input
 from tenterhook.system.process import Finished
 from tenterhook.system.request import PROCESS
@@ -146,7 +145,7 @@ def permissions(patterns, path):
     # A rule that spells out the file holds, whatever comes before it.
     if set(path).isdisjoint("*?[]\\") and not path.endswith(" "):
         assert not may_read(*listed, f"~/project/{path}")
-    found = opencode_permissions.matches(listed[0], path)
+    found = globs.wildcard(listed[0], path)
     if len(listed[0]) < 40:
         assert found == fnmatchcase(path, listed[0].replace("[", "[[]"))
 

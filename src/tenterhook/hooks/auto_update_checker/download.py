@@ -16,9 +16,8 @@ def fetch(url: str, request: Request) -> bytes:
     if not url.isprintable():
         raise ValueError("the URL holds a control character")
     argv, given = _command(url, request)
-    job = process.Job(
-        argv=argv, seconds=_SECONDS, stdin=given.encode(), limit=_MAX_BYTES + 1, ends_at_limit=True
-    )
+    job = process.Job(argv=argv, seconds=_SECONDS, stdin=given.encode())
+    job.limit = job.kill_at = _MAX_BYTES + 1
     done = process.run(job, Request(environment=_environment(request)))
     if len(done.output) > _MAX_BYTES:
         raise ValueError(f"the answer is over the limit of {_MAX_BYTES >> 20} MiB")

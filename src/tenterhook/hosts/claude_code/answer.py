@@ -29,6 +29,8 @@ def _add_actions(
     prompt = "\n\n".join(keep.prompt for keep in outcome.all(actions.KeepGoing))
     if refusal and event.kind == events.BEFORE_TOOL:
         specific |= {"permissionDecision": "deny", "permissionDecisionReason": refusal}
+    elif question := "\n\n".join(ask.reason for ask in outcome.all(actions.Ask)):
+        specific |= {"permissionDecision": "ask", "permissionDecisionReason": question}
     elif refusal and event.kind in (events.AFTER_TOOL, events.PROMPT):
         answer |= {"decision": "block", "reason": refusal}
     elif refusal and event.kind == events.TOOL_FAILED:

@@ -30,6 +30,7 @@ TOOLS: dict[str, events.ToolKind] = {
     "Write": events.WRITE,
     "Edit": events.EDIT,
     "MultiEdit": events.EDIT,
+    "NotebookEdit": events.EDIT,
     "Bash": events.SHELL,
     "Monitor": events.SHELL,
     "PowerShell": events.SHELL,
@@ -40,6 +41,7 @@ TOOLS: dict[str, events.ToolKind] = {
     "Task": events.TASK,
     "TodoWrite": events.TODO,
 }
+_PATH_KEYS = {"Grep": "path", "NotebookEdit": "notebook_path"}
 # Each changes one item of the list that the host keeps on disk.
 _TASK_LIST_TOOLS = ("TaskCreate", "TaskUpdate")
 _TODO_TOOLS = {"TodoWrite", "TaskList", "TaskGet", *_TASK_LIST_TOOLS}
@@ -225,8 +227,10 @@ def _task_list_change(session: events.Session, payload: JsonObject) -> list[even
     return []
 
 
-def _path(fields: JsonObject, session: events.Session, request: Request) -> str:
-    path = get_text(fields, "file_path")
+def _path(
+    fields: JsonObject, session: events.Session, request: Request, key: str = "file_path"
+) -> str:
+    path = get_text(fields, key)
     path = path and paths.normalize(paths.join(session.cwd, request.expand_home(path)))
     return path if paths.is_possible(path) else ""
 
@@ -244,7 +248,7 @@ def _tool_call(
         name=name,
         arguments=arguments,
         call_id=get_text(payload, "tool_use_id"),
-        path=_path(arguments, session, request),
+        path=_path(arguments, session, request, _PATH_KEYS.get(name, "file_path")),
         partial=bool(arguments.get("offset") or arguments.get("limit")),
         command=get_text(arguments, "command") if tool == events.SHELL else "",
     )

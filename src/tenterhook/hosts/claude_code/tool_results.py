@@ -30,7 +30,8 @@ def fill(call: events.ToolCall, payload: JsonObject) -> None:
         or call.name == "Monitor"
         or (call.tool == events.TASK and get_text(response, "status") not in ("", "completed"))
     )
-    if call.tool in (events.WRITE, events.EDIT) and call.path:
+    # A notebook's edit names a cell, so it does not tell the file's new text.
+    if call.tool in (events.WRITE, events.EDIT) and call.path and call.name != "NotebookEdit":
         call.changes = (_change(call, response),)
     elif call.tool == events.TODO:
         call.todos = tuple(

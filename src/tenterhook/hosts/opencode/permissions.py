@@ -1,5 +1,6 @@
 """OpenCode's rules on which files an agent may read, and its list of instruction files."""
 
+from tenterhook.base import globs
 from tenterhook.base.jsonio import JsonObject, get_object, get_objects, get_text
 from tenterhook.system import paths
 from tenterhook.system.request import Request
@@ -46,9 +47,9 @@ def is_listed(path: str, instructions: object, directory: str, request: Request)
     for entry in instructions:
         pattern = paths.normalize(paths.join(directory, request.expand_home(str(entry))))
         if "**/" in pattern:
-            if matches(pattern.replace("**/", "*"), path):
+            if globs.wildcard(pattern.replace("**/", "*"), path):
                 return True
-        elif pattern.count("/") == path.count("/") and matches(pattern, path):
+        elif pattern.count("/") == path.count("/") and globs.wildcard(pattern, path):
             return True
     return False
 
@@ -65,7 +66,7 @@ def _rules(config: object, request: Request) -> list[Rule]:
 
 def _allows(rules: list[Rule], permission: str, subject: str) -> bool:
     for named, pattern, action in reversed(rules):
-        if matches(named, permission) and matches(pattern, subject):
+        if globs.wildcard(named, permission) and globs.wildcard(pattern, subject):
             return action == "allow"
     return False
 
@@ -74,22 +75,3 @@ def _relative(path: str, folder: str) -> str:
     shared = next(above for above in paths.ancestors(folder) if paths.is_inside(path, above))
     steps_up = folder.rstrip("/").count("/") - shared.rstrip("/").count("/")
     return "../" * steps_up + paths.relative(path, shared)
-
-
-def matches(pattern: str, text: str) -> bool:
-    """Match as the host does: `*` is any run of characters, slashes too, and `?` any one."""
-    at = position = 0
-    star, resume = -1, 0
-    while position < len(text):
-        wanted = pattern[at : at + 1]
-        if wanted == "*":
-            star, resume = at, position
-            at += 1
-        elif wanted in ("?", text[position]):
-            at, position = at + 1, position + 1
-        elif star >= 0:
-            resume += 1
-            at, position = star + 1, resume
-        else:
-            return False
-    return not pattern[at:].strip("*")

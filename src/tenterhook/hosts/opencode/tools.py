@@ -50,7 +50,7 @@ def tool_call(
         server=server,
         arguments=arguments,
         call_id=get_text(message, "call"),
-        path=absolute(get_text(arguments, "filePath"), session.cwd),
+        path=absolute(get_text(arguments, "path" if name == "grep" else "filePath"), session.cwd),
         partial=bool(arguments.get("offset") or arguments.get("limit")),
         output=get_text(message, "output"),
         saved_output=get_text(metadata, "outputPath"),

@@ -14,9 +14,10 @@ COMMAND_MARK = "# Written by tenterhook, which replaces this file on an upgrade.
 
 _SECONDS = 3
 _START_SECONDS = 5
-_SENT_WITH: dict[events.EventKind, events.EventKind] = {
-    events.SHELL_SETUP: events.SESSION_START,
-    events.EDIT_REJECTED: events.STEP,
+_SENT_WITH: dict[events.EventKind, tuple[events.EventKind, ...]] = {
+    events.SHELL_SETUP: (events.SESSION_START,),
+    events.EDIT_REJECTED: (events.STEP,),
+    events.NOTICE: (events.STOP, events.ATTENTION, events.API_FAILURE),
 }
 # Task is an alias that the matcher Agent covers, and MultiEdit is no longer offered.
 _MATCHERS = {name: tool for name, tool in TOOLS.items() if name not in ("Task", "MultiEdit")}
@@ -38,27 +39,35 @@ def hook_entries(
     for name, kind in KINDS.items():
         if not versions.knows_event(version, name):
             continue
-        wanted = [on for on in subscriptions if _SENT_WITH.get(on.kind, on.kind) == kind]
-        if wanted and kind == events.API_FAILURE:
-            entries[name] = [{"hooks": _failure_handlers(hooks, command)}]
-        elif wanted:
+        wanted = [on for on in subscriptions if kind in _SENT_WITH.get(on.kind, (on.kind,))]
+        if all(on.kind == events.NOTICE for on in wanted):
+            continue
+        if kind == events.API_FAILURE:
+            for_notices = sum(on.seconds for on in wanted if on.kind == events.NOTICE)
+            entries[name] = [{"hooks": _failure_handlers(hooks, command, for_notices)}]
+        else:
             entries[name] = _groups(kind, wanted, command)
     return entries
 
 
 def _groups(kind: events.EventKind, wanted: list[On], command: str) -> list[JsonObject]:
-    seconds = _SECONDS + max(on.seconds for on in wanted)
-    handler: JsonObject = {"type": "command", "command": command, "timeout": seconds}
     if kind in TOOL_EVENTS:
-        return _tool_groups(wanted, handler)
+        return _tool_groups(wanted, command)
+    handler = _handler(command, wanted)
     if kind == events.SESSION_START:
-        handler["timeout"] = _START_SECONDS
+        handler["timeout"] += _START_SECONDS - _SECONDS
         matchers = ("startup|resume", "compact|clear|fork")
         return [{"matcher": matcher, "hooks": [handler]} for matcher in matchers]
     return [{"hooks": [handler]}]
 
 
-def _failure_handlers(hooks: list[Hook], command: str) -> list[JsonObject]:
+def _handler(command: str, wanted: list[On]) -> JsonObject:
+    """Slow hooks may run one after the other, so their time limits add up."""
+    seconds = _SECONDS + sum(on.seconds for on in wanted)
+    return {"type": "command", "command": command, "timeout": seconds}
+
+
+def _failure_handlers(hooks: list[Hook], command: str, for_notices: int) -> list[JsonObject]:
     """Only a background entry can wake the session, and only a foreground one can notify."""
     # The hooks that act on a failure or pause for it. They record the other facts for all.
     waits = {
@@ -74,28 +83,38 @@ def _failure_handlers(hooks: list[Hook], command: str) -> list[JsonObject]:
             handler = {
                 "type": "command",
                 "command": f"{command} --only {','.join(names)}",
-                "timeout": _SECONDS + max(waits[name] for name in names),
+                "timeout": _SECONDS + (sum(waits.values()) if background else for_notices),
             }
             handlers.append(handler | {"asyncRewake": True} if background else handler)
     return handlers
 
 
-def _tool_groups(wanted: list[On], handler: JsonObject) -> list[JsonObject]:
+def _tool_groups(wanted: list[On], command: str) -> list[JsonObject]:
     """Where hooks want only some file types, an `if` avoids starting a process for the others."""
     groups: list[JsonObject] = []
-    plain: list[str] = []
+    plain: dict[str, list[On]] = {}
     for name, tool in _MATCHERS.items():
-        suffixes = sorted({on.suffix for on in wanted if not on.tools or tool in on.tools})
+        own = [on for on in wanted if not on.tools or tool in on.tools]
+        suffixes = sorted({on.suffix for on in own})
         if "" in suffixes:
-            plain.append(name)
+            plain[name] = own
         elif suffixes:
-            handlers = [{**handler, "if": f"{name}(*{suffix})"} for suffix in suffixes]
+            handlers = [
+                {**_handler(command, own), "if": f"{name}(*{suffix})"} for suffix in suffixes
+            ]
             groups.append({"matcher": name, "hooks": handlers})
     writers = [name for name in plain if name in ("Write", "Edit")]
     patterns = [name for name in plain if not name.isalpha()]
     others = [name for name in plain if name not in writers + patterns]
-    matchers = ["|".join(names) for names in (writers, others, patterns) if names]
-    return [{"matcher": matcher, "hooks": [handler]} for matcher in matchers] + groups
+    shared = [
+        {
+            "matcher": "|".join(names),
+            "hooks": [_handler(command, list({on for name in names for on in plain[name]}))],
+        }
+        for names in (writers, others, patterns)
+        if names
+    ]
+    return shared + groups
 
 
 def command_file(command: SlashCommand) -> str:

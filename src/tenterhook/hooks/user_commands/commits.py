@@ -1,0 +1,56 @@
+"""The commands that must pass before a commit."""
+
+from tenterhook.core.actions import Actions, Deny
+from tenterhook.core.context import Context
+from tenterhook.core.events import ToolCall
+from tenterhook.hooks.user_commands import project_files, running
+from tenterhook.hooks.user_commands.config import FILES
+from tenterhook.session import tool_effects
+from tenterhook.shell import programs
+from tenterhook.system import checkouts, files, paths
+
+_NO_COMMIT = {"--dry-run", "--help", "-h"}
+
+
+def check(event: ToolCall, context: Context) -> Actions:
+    """Refuse a command line that commits in this project, unless each command passes."""
+    commands = yield from running.due("commit", context)
+    if not commands or not _commits_here(event, context):
+        return
+    changed = None
+    if any(entry.value.files or FILES in entry.value.run for entry in commands):
+        with context.deadline.paused():
+            changed = project_files.uncommitted(context)
+    runner, top = running.Runner(context), context.config.top
+    for entry in commands:
+        names = running.matching(entry.value, changed or [], context)
+        if entry.value.files and changed is not None and not names:
+            continue
+        names = [name for name in names if files.is_file(f"{top}/{name}")]
+        if FILES in entry.value.run and not names:
+            continue
+        result = yield from runner.run(entry, names)
+        if result.status == running.FAILED:
+            reason = (
+                f"Nothing was run, since a check must pass before a commit: {result.report(entry)}"
+            )
+            yield Deny(reason=reason, entry=entry.name)
+            return
+
+
+def _commits_here(event: ToolCall, context: Context) -> bool:
+    top = _checkout(context.config.top)
+    for program in tool_effects.programs(event, context):
+        words = programs.git_subcommand(program)
+        if words[:1] == ["commit"] and _NO_COMMIT.isdisjoint(words):
+            # Where only running the line would tell the folder, it is taken to be the project.
+            folder = programs.git_folder(program)
+            if not folder or _checkout(folder) == top:
+                return True
+    return False
+
+
+def _checkout(folder: str) -> str:
+    """Return the top of the checkout that holds a folder; outside git, the folder."""
+    real = paths.resolve(folder)
+    return next(filter(checkouts.is_checkout, paths.ancestors(real)), real)
