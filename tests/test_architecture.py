@@ -158,7 +158,8 @@ ENTRIES = registration.hook_entries(REGISTRY, "tenterhook")
 
 @pytest.mark.parametrize(
     ("event", "matcher", "seconds"),
-    [("SessionStart", "startup|resume", 5), ("PostToolUse", "Write|Edit", 3)],
+    # The user's own `start` commands get 900 s on top.
+    [("SessionStart", "startup|resume", 5 + 900), ("PostToolUse", "Write|Edit", 3)],
 )
 def test_the_entries_of_the_scripts_that_we_replace(event, matcher, seconds):
     handler = {"type": "command", "command": "tenterhook", "timeout": seconds}

@@ -104,18 +104,30 @@ def trial_run(native_call: Callable[[], object]) -> None:
     A copy of the process tries the call, and is killed after a third of the time that is left.
     """
     left = _signal.getitimer(_signal.ITIMER_REAL)[0]
-    if not left:
-        return
+    if left and not _try_in_copy(native_call, left / 3, _signal.ITIMER_REAL, _signal.SIGALRM):
+        raise OutOfTime
+
+
+def ends_within(seconds: float, native_call: Callable[[], object]) -> bool:
+    """Tell whether such a call ends in that much processor time, by trying it in a copy."""
+    return _try_in_copy(native_call, seconds, _signal.ITIMER_PROF, _signal.SIGPROF)
+
+
+def _try_in_copy(call: Callable[[], object], seconds: float, timer: int, signal: int) -> bool:
     try:
         if not (copy := os.fork()):
             try:
-                _signal.signal(_signal.SIGALRM, _signal.SIG_DFL)
-                _signal.setitimer(_signal.ITIMER_REAL, left / 3)
-                native_call()
+                _signal.signal(signal, _signal.SIG_DFL)
+                _signal.setitimer(timer, seconds)
+                call()
             finally:
                 os._exit(0)
-        was_killed = os.waitpid(copy, 0)[1]
+        return not os.waitpid(copy, 0)[1]
     except OSError:
-        return  # A late answer is better than none.
-    if was_killed:
-        raise OutOfTime
+        return True  # A late answer is better than none.
+
+
+def processor_seconds() -> float:
+    """Return the processor time used so far, with that of the copies that have ended."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system

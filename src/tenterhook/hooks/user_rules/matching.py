@@ -1,7 +1,5 @@
 """Whether a rule applies, decided within the rule's own share of the time."""
 
-import time
-
 from tenterhook.base import globs
 from tenterhook.core import entries
 from tenterhook.core.config import Config
@@ -11,7 +9,7 @@ from tenterhook.core.entries import Entry
 from tenterhook.core.events import Event
 from tenterhook.hooks.user_rules import patterns, subjects
 from tenterhook.hooks.user_rules.config import Rule
-from tenterhook.system.deadline import Budget, OverBudget
+from tenterhook.system.deadline import Budget, OverBudget, processor_seconds
 from tenterhook.system.request import Request
 
 # Of processor time: for one condition, and for all the rules of one file.
@@ -27,7 +25,7 @@ class Clock:
 
     def budget(self, entry: Entry[Rule]) -> Budget:
         """Return the limit for one condition, or raise OverBudget if no time is left."""
-        now = time.process_time()
+        now = processor_seconds()
         left = self._ends.setdefault(entry.source, now + _FILE_SECONDS) - now
         if left < 0.001:
             raise OverBudget

@@ -7,22 +7,19 @@ import sys
 
 from tenterhook.base import native
 from tenterhook.base.hints import Any
-from tenterhook.base.patterns import Pattern
 from tenterhook.core.context import Context
 from tenterhook.core.fields import Text, TextTable
 from tenterhook.core.state import PROJECT, State, StateError
-from tenterhook.system import files
+from tenterhook.system import deadline, files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import regex
 
 _LONGEST = 2000
-_MAX_SIZE = 200_000
+_COMPILE_SECONDS = 0.1
+_SAFE_PLUSES = 6
 _MAX_KEPT = 200
-# The least count of a repeat. In verbose mode, spaces and comments may stand among its digits.
-_LEAST_COUNT = Pattern(r"(?<!\\)(?:\\\\)*+\{((?:[\d\s]++|#[^\n{]*+\n)++)")
-_COMMENT = Pattern(r"#[^\n]*+|\s++")
 
 
 class Compiled(State):
@@ -45,28 +42,16 @@ def compile_checked(source: str) -> regex.Pattern[str]:
     """Return a pattern, or raise ValueError saying what is wrong with it."""
     if len(source) > _LONGEST:
         raise ValueError(f"it is over the limit of {_LONGEST:,} characters")
-    if _written_out_size(source) > _MAX_SIZE:
-        raise ValueError("its counts of repeats are too large")
     import regex
 
+    # The engine writes repeats out, in one step that no signal interrupts. Nested, they multiply.
+    may_explode = "{" in source or source.count("+") > _SAFE_PLUSES
+    if may_explode and not deadline.ends_within(_COMPILE_SECONDS, lambda: regex.compile(source)):
+        raise ValueError("its repeats are too large")
     try:
         return regex.compile(source, regex.MULTILINE)
     except Exception as error:  # The compiler's own errors are of many types.
         raise ValueError(str(error) or type(error).__name__) from None
-
-
-def _written_out_size(source: str) -> int:
-    """Return a bound on the size of a pattern once the engine has written out its repeats.
-
-    It does that in one step, which no time limit can interrupt. Only a group's repeat can multiply
-    those before it.
-    """
-    size = len(source)
-    for found in _LEAST_COUNT.finditer(source):
-        count = max(int(_COMMENT.replace(found[1], "")[:9] or 0), 1)
-        may_follow_group = source[: found.start(1) - 1].rstrip().endswith(")") or "#" in source
-        size = size * count if may_follow_group else size + count
-    return size
 
 
 def _program() -> str:
