@@ -17,6 +17,7 @@ class Find(Record):
     # Words for what it selects: its starting points if that is all below them, the matches
     # directly in them if it goes by name alone, and otherwise `UNKNOWN`.
     selected: list[str]
+    selects_all: bool
     deletes: bool
     commands: list[list[str]]  # Those of `-exec` and the like, with `{}` still in them.
 
@@ -41,8 +42,14 @@ def parse(arguments: list[str]) -> Find:
             is_narrowed = True
     deletes = "-delete" in tests
     is_narrowed |= (deletes and bool(commands)) or len(roots) > _MAX_ROOTS
-    selected = [] if is_narrowed else _selected(roots or ["."], tests)
-    return Find(selected=selected or [words.UNKNOWN], deletes=deletes, commands=commands)
+    roots = roots or ["."]
+    selected = [] if is_narrowed else _selected(roots, tests)
+    return Find(
+        selected=selected or [words.UNKNOWN],
+        selects_all=selected == roots,
+        deletes=deletes,
+        commands=commands,
+    )
 
 
 def _selected(roots: list[str], tests: dict[str, str]) -> list[str]:

@@ -184,7 +184,8 @@ class _Reader:
     def _open_brace(self, *, is_function: bool) -> None:
         self._braces.append(self._known if is_function else None)
         if is_function and self._known:
-            self._known = scope.in_folder(self._known, "")  # It may be called from any folder.
+            # It may be called from any folder, and after any variable has changed.
+            self._known = {"HOME": self._known.get("HOME", UNKNOWN)}
 
     def _add(self, command: Command, *, fed: bool, in_subshell: bool) -> None:
         if command.words and command.words[0] in _CLOSERS:

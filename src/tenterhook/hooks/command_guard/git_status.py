@@ -1,0 +1,69 @@
+"""Asking git what is uncommitted, in such a way that a repository's config runs no code."""
+
+from tenterhook.system import files, paths, process
+from tenterhook.system.request import Request
+
+_SECONDS = 0.8
+_NO_CODE = ("core.fsmonitor=", "core.hooksPath=/dev/null")
+_NO_FILTER = ("clean=", "process=", "required=false")
+# In a partial clone a missing object is fetched, through a program that the config can name.
+_VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+# A submodule has a config of its own.
+_STATUS = ("status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all")
+
+
+class NoAnswerError(Exception):
+    """Git is missing or too slow, or cannot be asked safely."""
+
+
+def changes(
+    folder: str, pathspecs: list[str], request: Request, *, untracked: bool
+) -> list[tuple[str, str]]:
+    """Return git's two letters of status and the path of each file that differs.
+
+    There are none where git refuses the folder or the paths, as it would refuse the command.
+    """
+    tops = (above for above in paths.ancestors(paths.resolve(folder)) if _has_git(above))
+    if not (files.is_folder(folder) and (top := next(tops, ""))):
+        return []
+    settings = [*_NO_CODE]
+    settings += [f"{name}.{off}" for name in _filters(folder, request) for off in _NO_FILTER]
+    arguments = [word for setting in settings for word in ("-c", setting)]
+    arguments += [*_STATUS, "-unormal" if untracked else "-uno", "--", *pathspecs]
+    rows = _git(arguments, folder, request).stdout.split("\0")[:-1]
+    return [(row[:2], paths.join(top, row[3:])) for row in rows]
+
+
+def is_commit(name: str, folder: str, request: Request) -> bool:
+    """Tell whether a name is that of a branch, a tag or a commit."""
+    return _git(["rev-parse", "--verify", "--quiet", name], folder, request).code == 0
+
+
+def _has_git(folder: str) -> bool:
+    return files.exists(f"{folder}/.git")
+
+
+def _filters(folder: str, request: Request) -> set[str]:
+    """Return the config's filters, which git would run on each file whose time has changed."""
+    listed = _git(["config", "-z", "--name-only", "--get-regexp", r"^filter\."], folder, request)
+    keys = listed.output.decode("utf-8", "surrogateescape").split("\0")
+    if any("=" in key for key in keys):
+        raise NoAnswerError  # `-c` cannot name it.
+    return {key.rpartition(".")[0] for key in keys if key}
+
+
+def _git(arguments: list[str], folder: str, request: Request) -> process.Finished:
+    job = process.Job(
+        argv=[process.find_program("git", request), *arguments],
+        seconds=_SECONDS,
+        folder=folder,
+        variables=_VARIABLES,
+        keeps_start=True,
+    )
+    try:
+        finished = process.run(job, request)
+    except OSError as error:
+        raise NoAnswerError from error
+    if finished.code is None or len(finished.output) >= job.limit:
+        raise NoAnswerError
+    return finished
