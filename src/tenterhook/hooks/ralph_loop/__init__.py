@@ -10,7 +10,6 @@ work, after an API failure and after `tenterhook stop`.
 
 from tenterhook.base import jsonio, text
 from tenterhook.core.actions import ESSENTIAL, Actions, Deny, KeepGoing, TellModel, TellUser
-from tenterhook.core.config import user_config_path
 from tenterhook.core.context import Context
 from tenterhook.core.events import BackgroundTask, Event, Prompt, Step, Stop
 from tenterhook.core.fields import LOWER_ONLY, NEEDS_TRUST, Boolean, Integer, Text, TextList
@@ -88,11 +87,7 @@ def _start(arguments: str, options: Options, context: Context) -> Actions:
         yield Deny(reason=f"tenterhook: no loop was started: {error}. Usage: {usage}")
         return
     if request.verify and request.verify not in options.verify_commands:
-        yield Deny(
-            reason=f"tenterhook: no loop was started: add {jsonio.dumps(request.verify).decode()} "
-            f"to hooks.ralph-loop.verify_commands in {user_config_path(context.request)} "
-            "to allow it. A command of several words goes in quotes."
-        )
+        yield Deny(reason=_not_allowed(request.verify, context))
         return
     with context.state(loop.Loop) as state:
         replaced = " It replaces the earlier loop." if state.task else ""
@@ -107,6 +102,23 @@ def _start(arguments: str, options: Options, context: Context) -> Actions:
     )
     cancel = context.host.command_name(pauses.CANCEL_COMMAND)
     yield _notice(f"{state.progress()}. End it with {cancel}.{replaced}")
+
+
+def _not_allowed(command: str, context: Context) -> str:
+    """Return the refusal of a verify command, ending in the shell line that allows it."""
+    config = context.config
+    # A trusted project's list replaces the user's, so adding to the user's would not help.
+    options = config.project.hooks.get("ralph-loop", {}) if config.project else {}
+    is_projects = config.trusted and "verify_commands" in options
+    # As plain text, anything else could be taken for a flag or for JSON.
+    is_plain = command.isprintable() and (command[0].isalnum() or command[0] in "./")
+    value = command if is_plain else jsonio.dumps([command]).decode()
+    return (
+        f"tenterhook: no loop was started: {jsonio.dumps(command).decode()} is not an allowed "
+        "verify command. A command of several words goes in quotes. To allow it, run:\n"
+        f"tenterhook config set {'--project ' * is_projects}--add "
+        f"hooks.ralph-loop.verify_commands {text.shell_quote(value)}"
+    )
 
 
 def on_step(event: Step, options: Options, context: Context) -> None:
