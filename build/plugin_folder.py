@@ -33,6 +33,13 @@ def write_plugin(binary: Path, folder: Path) -> None:
             "author": author,
             "license": "MIT",
         },
+        # The folder is its own marketplace, since Claude Code installs from nothing else.
+        ".claude-plugin/marketplace.json": {
+            "name": PLUGIN_NAME,
+            "description": DESCRIPTION,
+            "owner": author,
+            "plugins": [{"name": PLUGIN_NAME, "source": "./", "description": DESCRIPTION}],
+        },
         "hooks/hooks.json": {
             "description": DESCRIPTION,
             "hooks": registration.hook_entries(REGISTRY, f'"{PROGRAM}"'),
