@@ -122,6 +122,7 @@ def test_a_clones_plugin_cannot_choose_what_is_run(program, named):
 def test_an_untrusted_projects_hooks_are_skipped_in_opencode(program):
     program.run("install", "--host", "opencode")
     entry = {"hooks": [{"type": "command", "command": "./guard"}]}
+    program.write("guard", "#!/bin/sh\n").chmod(0o755)
     program.write(".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [entry]}}))
     assert "project is not trusted" in findings(program, "warning")
     program.run("config", "trust")

@@ -34,13 +34,16 @@ def run(arguments: argparse.Namespace) -> int:
     """Run every check and print the findings."""
     context = workspace.current_context()
     hosts = workspace.chosen_hosts(arguments.host)
-    checks = (host.installer().check(context.config) for host in hosts)
+    installers = [host.installer() for host in hosts]
+    checks = (installer.check(context.config) for installer in installers)
     findings = list(dict.fromkeys(found for check in checks for found in check))
     if not findings:
         flags = ("" if host is DEFAULT else f" --host {host.name}" for host in hosts)
         fix = f"Run {', or '.join(f'`tenterhook install{flag}`' for flag in flags)}."
         wanted = hosts[0].title if arguments.host else "any host"
         findings.append(broken(f"tenterhook is not registered with {wanted}.", fix))
+    others = (each.other_hooks(context.config) for each in installers if each.other_hooks)
+    findings += dict.fromkeys(found for check in others for found in check)
     findings += [*_config(context.config), _state(context), *_databases(), *_faults(context)]
     is_broken = any(finding.level == BROKEN for finding in findings)
     if arguments.json:
@@ -64,12 +67,11 @@ def _config(config: Config) -> Iterator[Finding]:
         if given and not field.accepts(field.from_environment(given)):
             yield warning(f"{field.env} is ignored.", f"Set it to {field.expected()}.")
     total = len(REGISTRY.names())
-    if len(config.disabled) == total:
+    active = sum(name not in config.disabled for name in REGISTRY.names())
+    if not active:
         yield warning("Every hook is turned off.", "`tenterhook list` shows by what.")
     elif not problems:
-        yield ok(
-            f"The config is valid, and {total - len(config.disabled)} of {total} hooks are on."
-        )
+        yield ok(f"The config is valid, and {active} of {total} hooks are on.")
 
 
 def _state(context: Context) -> Finding:

@@ -28,6 +28,8 @@ class Installer(Record):
     plan_removal: Callable[[Plan, Receipt, Target], None]
     obstacles: Callable[[Target], Iterable[Finding]]  # Problems for a new registration.
     check: Callable[[Config], Iterable[Finding]]  # Nothing if we are not registered.
+    # Warnings about the hooks that are not ours, whether or not we are registered.
+    other_hooks: Callable[[Config], Iterable[Finding]] | None = None
     # The files in which users call the program in a way of their own.
     own_entries: Callable[[Config], list[str]] | None = None
     # A sentence on the hooks that the host's own settings turn off, if any.

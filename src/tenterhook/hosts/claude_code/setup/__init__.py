@@ -1,6 +1,6 @@
 """Installing into Claude Code, and checking the installation."""
 
-from tenterhook.hosts.claude_code.setup import checks, install, requirements
+from tenterhook.hosts.claude_code.setup import checks, install, other_hooks, requirements
 from tenterhook.hosts.setup.installer import Installer
 
 INSTALLER = Installer(
@@ -10,6 +10,7 @@ INSTALLER = Installer(
     plan_removal=install.plan_removal,
     obstacles=checks.obstacles,
     check=checks.check,
+    other_hooks=other_hooks.check,
     own_entries=checks.own_entries,
     turned_off=requirements.turned_off,
 )

@@ -11,7 +11,13 @@ from tenterhook.base.hints import Iterable, Iterator
 from tenterhook.core.config import Config
 from tenterhook.hooks.commands import COMMANDS
 from tenterhook.hosts.claude_code import settings, versions
-from tenterhook.hosts.claude_code.setup import diagnostics, entries, passthrough, policies
+from tenterhook.hosts.claude_code.setup import (
+    diagnostics,
+    entries,
+    other_hooks,
+    passthrough,
+    policies,
+)
 from tenterhook.hosts.claude_code.setup.scopes import SERVER, Scope
 from tenterhook.hosts.claude_code.versions import Version
 from tenterhook.hosts.setup import program
@@ -35,7 +41,8 @@ _SECONDS = 10
 def obstacles(target: Target) -> Iterator[Finding]:
     """Yield what stands in the way of a new registration."""
     config = target.config
-    yield from diagnostics.conflicts(settings.layers(config.root, config.request), config.request)
+    yield from diagnostics.conflicts(settings.layers(config.root, config.request))
+    yield from other_hooks.doubled(config)
     yield from policies.obstacles(Scope(target.scope, config))
     yield from diagnostics.wrong_folder(target.scope, config)
     if not (target.recommended and target.dry_run):
@@ -74,7 +81,7 @@ def check(config: Config) -> Iterator[Finding]:
     for plugin in plugins:
         yield from _check_plugin(plugin, config)
         yield from policies.plugin_obstacles(plugin, config)
-    yield from diagnostics.conflicts(layers, config.request)
+    yield from diagnostics.conflicts(layers)
     if len(registered) == 1 and not plugins:
         yield from diagnostics.wrong_folder(registered[0], config)
     if registered or plugins:

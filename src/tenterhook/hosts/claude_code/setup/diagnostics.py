@@ -1,24 +1,14 @@
 """Finding settings of Claude Code that would run our hooks twice, disable or limit them."""
 
-from tenterhook.base import jsonio, text
+from tenterhook.base import jsonio
 from tenterhook.base.hints import Iterator
 from tenterhook.core.config import Config
 from tenterhook.hosts.claude_code.host import PLUGIN_NAME
 from tenterhook.hosts.claude_code.setup import entries, requirements
 from tenterhook.hosts.setup.findings import Finding, broken, warning
 from tenterhook.system.plan import real
-from tenterhook.system.request import Request
 
 Layers = list[tuple[str, jsonio.JsonObject]]
-
-# Parts of the commands that we replace, and the hook that does each one's job.
-_OLD_SCRIPTS = {
-    "mdsel-reminder": "mdsel-reminder",
-    "mdsel-claude": "mdsel-reminder",
-    "lean-validator": "lean-validator",
-    "context-loader": "context-loader",
-    "comment-checker": "comment-checker",
-}
 
 
 def enabled_plugins(layers: Layers) -> list[str]:
@@ -29,8 +19,8 @@ def enabled_plugins(layers: Layers) -> list[str]:
     return [name for name, on in merged.items() if on and name.partition("@")[0] == PLUGIN_NAME]
 
 
-def conflicts(layers: Layers, request: Request) -> Iterator[Finding]:
-    """Yield second registrations, old scripts, and a setting that turns all hooks off."""
+def conflicts(layers: Layers) -> Iterator[Finding]:
+    """Yield second registrations, and a setting that turns all hooks off."""
     places = [path for path, settings in layers if entries.is_registered(settings)]
     if len(places) > 1 and all(path.endswith("/settings.local.json") for path in places):
         what = f"tenterhook is registered in {' and '.join(places)}, and only the last is needed."
@@ -42,24 +32,11 @@ def conflicts(layers: Layers, request: Request) -> Iterator[Finding]:
     for plugin in plugins if places else plugins[1:]:
         what = f"tenterhook is also registered through the plugin {plugin}, so hooks run twice."
         yield broken(what, f"Run `claude plugin uninstall {plugin}`, or `tenterhook uninstall`.")
-    if places or plugins:
-        yield from _old_scripts(layers, request)
     switches = [
         (path, layer["disableAllHooks"]) for path, layer in layers if "disableAllHooks" in layer
     ]
     if switches and switches[-1][1] is True:
         yield broken(f"{switches[-1][0]} turns off all hooks.", 'Remove its "disableAllHooks".')
-
-
-def _old_scripts(layers: Layers, request: Request) -> Iterator[Finding]:
-    for path, settings in layers:
-        calls = (entries.words(handler, request) for handler in entries.handlers(settings))
-        for command in dict.fromkeys(map(" ".join, calls)):
-            for hook in {hook for part, hook in _OLD_SCRIPTS.items() if part in command}:
-                what = f"{path} also runs `{text.one_line(command, 120)}`, which {hook} replaces."
-                # Turning the hook off would silence a call of ours too.
-                other = "" if "--only" in command else f", or `tenterhook config disable {hook}`"
-                yield warning(what, f"Remove that entry{other}.")
 
 
 def limited_hooks(config: Config, scope: str) -> Iterator[Finding]:

@@ -10,4 +10,5 @@ INSTALLER = Installer(
     plan_removal=install.plan_removal,
     obstacles=checks.obstacles,
     check=checks.check,
+    other_hooks=checks.bridged_hooks,
 )

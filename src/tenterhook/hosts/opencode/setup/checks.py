@@ -5,6 +5,7 @@ from tenterhook.base.hints import Iterator
 from tenterhook.core.config import Config
 from tenterhook.hooks.claude_code_hooks import payloads
 from tenterhook.hooks.claude_code_hooks import settings as bridged
+from tenterhook.hosts.claude_code.setup import other_hooks
 from tenterhook.hosts.opencode.host import OpenCode
 from tenterhook.hosts.opencode.setup import install, registration
 from tenterhook.hosts.setup import program
@@ -50,6 +51,12 @@ def check(config: Config) -> Iterator[Finding]:
     if installed:
         yield PROGRAM.check(PROGRAM.installed(config))
         yield from _skipped_hooks(config)
+
+
+def bridged_hooks(config: Config) -> Iterator[Finding]:
+    """Yield what is wrong with the user's Claude Code hooks, if we run them in OpenCode."""
+    if "claude-code-hooks" not in config.disabled and install.installed(config):
+        yield from other_hooks.check_beside(tuple(payloads.NAMES.values()), config)
 
 
 def wrong_answer(source: str, config: Config) -> str:
