@@ -55,26 +55,29 @@ _NARRATION = Pattern(
     r"|.{0,80}\((?:was|changed from|previously) -?\d[\w.]*+\))"
 )
 _NAME = r"[A-Za-z_$@][\w$]*+(?:(?:\.|->|::)[A-Za-z_$][\w$]*+|\[[^\]]{0,40}+\])*+"
+# These take the whole line and look back at its end: `.*` that gives way is quadratic here.
 _STATEMENT = Pattern(
-    rf"(?:await |return |yield |raise |throw |new )*+(?!O\(){_NAME}!?\(.*\)[;?]*+$"
+    rf"(?:await |return |yield |raise |throw |new )*+(?!O\(){_NAME}!?\(.*+(?<=\)[;?]*+)$"
     rf"|(?:(?:const|let|var|val|my|local|auto|int|mut) )*+{_NAME} (?:[-+*/|:]?=) "
-    r"""(?:.*[;({\[]|(?:await |new )?[\w.$]++\(.*\)|["'\[{].*["'\]}]|[\w.]++)$"""
+    r"(?:.*+(?<=[;({\[])|(?:await |new )?[\w.$]++\(.*+(?<=\))"
+    r"""|["'\[{].++(?<=["'\]}])|[\w.]++)$"""
     r"|(?:return|throw|use|import|break|continue)\b[^;]{0,80};$"
     r"|import [\w.]++(?: as \w++)?$|from [\w.]++ import [\w, *]++$|import .{1,200} from ['\"]"
-    r"|#include ?[<\"]|(?:def|class) \w++(?:\([^)]*+\).*)?:$"
-    r"|(?:if|for|while|switch|function|func|fn|pub fn)\b.*\{$"
+    r"|#include ?[<\"]|(?:def|class) \w++(?:\([^)]*+\).*+(?<=:)|:)$"
+    r"|(?:if|for|while|switch|function|func|fn|pub fn)\b.*+(?<=\{)$"
 )
 # Alone and with no semicolon, mathematics or "None = unlimited" explains the code.
 _FORMULA = Pattern(
     r"(?:\w++ = )?(?:[A-Za-z]|sqrt|sum|exp|log\d*+|ln|sin|cos|tan|min|max|abs|floor|ceil)"
-    r"\(.*[-+*/|].*+(?<!;)|.*[\^²³×·√≈∑].*+(?<!;)|\w++ = (?!true|false|nil|null)[a-z]++"
+    r"\([^-+*/|\n]*+[-+*/|].*+(?<!;)|[^\^²³×·√≈∑\n]*+[\^²³×·√≈∑].*+(?<!;)"
+    r"|\w++ = (?!true|false|nil|null)[a-z]++"
 )
 # With a short name, or above a line that computes a value, this too is more likely a formula.
 _ARITHMETIC = Pattern(r"[a-z_][\w.]{4,}+ [-+]?= [\w.]++(?: [-+*/] [\w.]++)++$")
 _CODE_SHAPED = Pattern(
-    r"[)\]}]|(?:else|try|finally|end|pass|break|continue|fi|done)\W*+$|.*[;{(\[]$"
-    r"|(?:if|elif|for|while|with|except) .*:$|(?:return|raise|assert)\b"
-    r"|\S++(?: = .*|(?<!:))$|\S++ .*,$"
+    r"[)\]}]|(?:else|try|finally|end|pass|break|continue|fi|done)\W*+$|.*+(?<=[;{(\[])$"
+    r"|(?:if|elif|for|while|with|except) .*+(?<=:)$|(?:return|raise|assert)\b"
+    r"|\S++(?: = .*+|(?<!:))$|\S++ .*+(?<=,)$"
 )
 _STRING = Pattern(r""""[^"]*+"|'[^']*+'| (?:#|//) .*+""")
 _PROSE = Pattern(

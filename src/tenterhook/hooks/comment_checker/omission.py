@@ -23,8 +23,8 @@ _SAYS_IT_IS_MISSING = Pattern(
     rf"{_LEAD}(?:{_REST}|other) (?:\w++ ){{0,4}}{_THING} {_SAME}"
     r"|(?:keep|leave) (?:all )?(?:your|the) (?:existing|other) (?:\w++ ){1,2}here"
     rf"|everything else {_SAME}|(?:\w++ ){{0,2}}(?:code|implementation|logic) goes here"
-    r"|your code here.*|.*\b(?:omitted|truncated|removed|left out|skipped|elided|not shown)\b.*"
-    r"\b(?:brevity|to save space)\b.*"
+    r"|your code here.*+|(?>.*?\b(?:omitted|truncated|removed|left out|skipped|elided|not shown)\b)"
+    r"(?>.*?\b(?:brevity|to save space)\b).*+"
 )
 _REST_OF_CODE = Pattern(rf"rest of (?:the |your )?(?:\w++ )?{_THING}")
 

@@ -43,8 +43,8 @@ _DECLARATION = Pattern(
     r"[#@]|(?:export|pub|public|private|protected|static|async(?! with| for)|extern|typedef|def"
     r"|class|fn|func|function|sub|struct|enum|type|interface|template|virtual|void)\b"
     r"|(?!(?:return|await|throw|delete|yield|raise|assert|if|for|while|with|del|go|defer|async)\b)"
-    r"[\w:<>]++(?:[ \t*&]++[\w:<>]++)++ ?(?:[;(\[]|$)|[^(]*,$"
-    r"|(?:const|let|var) [\w$]++ = (?:async )?(?:function\b|(?:\(.*\)|\w++) =>)"
+    r"[\w:<>]++(?:[ \t*&]++[\w:<>]++)++ ?(?:[;(\[]|$)|[^(]*+(?<=,)$"
+    r"|(?:const|let|var) [\w$]++ = (?:async )?(?:function\b|\(.*+(?<=\) =>.*?)|\w++ =>)"
 )
 _NEGATION = Pattern(r"![\w(=]|\bnot\b|Not[A-Z]")
 _ENDING = Pattern(r"(?<=\w{3})(?:ies|ied|ing|ion|ed|es|(?<!s)s|e|y)\b")

@@ -13,8 +13,8 @@ _ENDS_LINE = Pattern(rf"{_ORNAMENT}*+(?:\n|\Z)")
 _ENDS_REPLY = Pattern(rf"(?:{_ORNAMENT}|\n)*+\Z")
 # The dot of a list's number, of "e.g." or of an ellipsis does not finish a sentence.
 _FOLLOWS_SENTENCE = Pattern(
-    r"(?m)(?<!^[\t *(]*(?:\d+|[A-Za-z])|\b\w\.\w|\.)\p{Sentence_Terminal}(?!\.)"
-    rf"""[*_)"'”’」）]*+{_ORNAMENT}*+\Z"""
+    r"(?m)\p{Sentence_Terminal}(?<!(?:^[\t *(]*+(?:\d++|[A-Za-z])|\b\w\.\w|\.).)(?!\.)"
+    rf"""[*_)"'”’」）]*+{_ORNAMENT}{{0,{_NEARBY}}}+\Z"""
 )
 
 
