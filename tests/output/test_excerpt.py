@@ -54,6 +54,8 @@ RUNNERS = {
 
 
 PREFIXES = ["", "@shop/web:test: ", "web-1  | ", "[0] ", "ci\tRun\t2026-01-02T03:04:05.67Z "]
+PREFIXES += ["packages/web test: ", "#12 {}.45 ", "[pod/web-5d/app] ", "12:00:0{} web.1  | "]
+PREFIXES += ["\x1b[36mapps/errors test\x1b[0m: ", "#7 {}.1 packages/web test: "]
 
 
 @pytest.mark.parametrize("prefix", PREFIXES)
@@ -61,9 +63,27 @@ PREFIXES = ["", "@shop/web:test: ", "web-1  | ", "[0] ", "ci\tRun\t2026-01-02T03
 def test_a_passing_test_is_no_error_whatever_its_name(passing, failing, prefix):
     names = ["returns error", "handles TypeError: null", "prints FAIL twice", "ERROR is logged"]
     lines = "\n".join([*map(passing.format, names), failing]).split("\n")
-    data = "\n".join(prefix + line for line in lines).encode()
+    data = "\n".join(prefix.format(at) + line for at, line in enumerate(lines)).encode()
     ((number, line),) = errors.find(data, 0, len(data), 30)
     assert (number, "sum" in line) == (data.count(b"\n") + 1, True)
+
+
+def test_the_labels_of_programs_that_write_at_once():
+    lines = ["ok 1 - prints FAILED", "not ok 2 - sum"]
+    data = "\n".join(f"libs/{name} test: {line}" for line in lines for name in "ab").encode()
+    assert [number for number, _ in errors.find(data, 0, len(data), 9)] == [3, 4]
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "error: OK was expected\nerror: OK is missing",
+        "a.py::test[a: ok] FAILED\na.py::test[a: ok too] FAILED",
+        "parses key: ok ... FAIL\nparses list: ok ... FAIL",
+    ],
+)
+def test_what_is_no_label_hides_no_failure(output):
+    assert len(errors.find(output.encode(), 0, len(output), 9)) == 2
 
 
 @pytest.mark.parametrize(

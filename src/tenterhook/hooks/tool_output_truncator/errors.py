@@ -2,28 +2,26 @@
 
 from tenterhook.base.hints import Iterator
 from tenterhook.base.patterns import Pattern
+from tenterhook.hooks.tool_output_truncator import labels
 
 # A search for plain bytes is many times faster than a pattern, which only confirms.
 _FAILURE_KEYWORDS = tuple(
     word.encode() for word in ("FAIL", "Failed", "(fail)", "not ok", "panic", *"✕✖✗✘×●")
 )
 _KEYWORDS = (b"err", b"fail", b"fatal", b"panic", b"exception", b"traceback", b"fault", b"not ok")
-# What CI logs, monorepo runners and Docker Compose put before each line.
-_START = (
-    r"^(?:[^\t]++\t[^\t]++\t)?(?:\d{4}-[\dT:.-]++Z )?"
-    r"(?:[\w@/.-]++(?::[\w-]++)++: |[\w-]++ ++\| |\[[\w-]++\] )?"
-)
 # A runner puts its verdict at one end of the line, and the test's name may hold any word.
+_STARTS_PASSED = (
+    r"[\s\[=#-]{0,80}+(?:(?:ok|OK|PASS(?:ED)?|Passed|SKIP(?:PED)?|RUN|CONT|PAUSE|NAME|Subtest)\b"
+    r"|Start ++\d|\(pass\)|[✓✔√]|gw\d++\][\s\d%\[\]]{0,20}+PASSED)"
+)
+_STARTS_FAILED = r"\s{0,80}+(?:not ok\b|\(fail\)|[✕✖✗✘×●] |panic: |Failed \S.*+(?<= \[[^\[\]]+\]))"
 _PASSED = Pattern(
-    rf"{_START}[\s\[=#-]*+(?:(?:ok|OK|PASS(?:ED)?|Passed|SKIP(?:PED)?|RUN|CONT|PAUSE|NAME|Subtest)\b"
-    r"|Start ++\d|\(pass\)|[✓✔√])"
+    rf"^{_STARTS_PASSED}"
     r"|(?:\.\.\. ?ok|\s(?:PASSED|Passed|SKIPPED|XFAIL))(?:[\s\d.%()\[\]]|m?s(?:ec)?){0,60}+$"
-    r"|^\[gw\d++\][\s\d%\[\]]*+PASSED"
 )
 _FAILED = Pattern(
     r"(?<![\w/.-])(?<!\b0 )FAIL(?:ED|URE)?(?![\w/-]|\.\w|[:=] ?0\b)|\*\*\*Failed"
-    rf"|{_START}\s*+(?:not ok\b|\(fail\)|[✕✖✗✘×●] |panic: |Failed \S.* \[[^\[\]]++\]$)"
-    r"|\bpanicked at\b"
+    rf"|^{_STARTS_FAILED}|\bpanicked at\b"
 )
 # An error as a program reports it, and not a sentence or a name that has the word.
 _REPORTED = Pattern(
@@ -39,11 +37,16 @@ _ERROR = Pattern(
 )
 # Linters and diffs quote source code, in which a call only words a possible error.
 _QUOTED_CALL = Pattern(r"""[+-]?\s++(?:(?:return|raise|throw|new) )*+[\w.:]++!?\(f?["'`]""")
+# What stands before the first thing that counts only at the start of a line.
+_LEAD = Pattern(
+    rf"(?:{labels.POSSIBLE})??(?={_STARTS_PASSED}|{_STARTS_FAILED}|{_QUOTED_CALL.source})"
+)
 _NUMBER = Pattern(r"\d++")
-_COLOUR = Pattern(r"\x1b\[[\d;]*+m")
 _CHUNK = 1 << 20
 _MAX_CANDIDATES = 50_000
 _BEFORE, _AFTER = 100, 200
+
+Line = tuple[int, str, str]  # Its offset, its text, and that without a label.
 
 
 def find(
@@ -65,36 +68,36 @@ def find(
     return [(numbers[offset], line) for line, offset in found.items()]
 
 
-def _errors(data: bytes, start: int, end: int) -> Iterator[tuple[int, str]]:
-    for offset, line in _candidates(data, start, end, _KEYWORDS, fold=True):
-        if _ERROR.search(line):
-            yield offset, line
+def _errors(data: bytes, start: int, end: int) -> Iterator[Line]:
+    for offset, line, own in _candidates(data, start, end, _KEYWORDS, fold=True):
+        if _ERROR.search(own):
+            yield offset, line, own
 
 
-def _ranked(data: bytes, start: int, end: int, *, mentions: bool) -> Iterator[tuple[int, str]]:
-    for offset, line in _candidates(data, start, end, _FAILURE_KEYWORDS, fold=False):
-        if _FAILED.search(line) and not _PASSED.search(line):
-            yield offset, line
+def _ranked(data: bytes, start: int, end: int, *, mentions: bool) -> Iterator[Line]:
+    for offset, line, own in _candidates(data, start, end, _FAILURE_KEYWORDS, fold=False):
+        if _FAILED.search(own) and not _PASSED.search(own):
+            yield offset, line, own
     seen, mentioning = set(), []
-    for offset, line in _errors(data, start, end):
-        if _PASSED.search(line) or _QUOTED_CALL.match(line):
+    for offset, line, own in _errors(data, start, end):
+        if _PASSED.search(own) or _QUOTED_CALL.match(own):
             continue
         # One message that is logged again and again, with other numbers, is shown once.
         if (shape := _NUMBER.replace(line, "0")) in seen:
             continue
         seen.add(shape)
-        if _REPORTED.search(line):
-            yield offset, line
+        if _REPORTED.search(own):
+            yield offset, line, own
         elif mentions:
-            mentioning.append((offset, line))
+            mentioning.append((offset, line, own))
     yield from mentioning
 
 
 def _candidates(
     data: bytes, start: int, end: int, keywords: tuple[bytes, ...], *, fold: bool
-) -> Iterator[tuple[int, str]]:
-    """Yield the offset and text of each line with a keyword. A long line is cut around it."""
-    left = _MAX_CANDIDATES
+) -> Iterator[Line]:
+    """Yield each line with a keyword. A long line is cut around it."""
+    left, known = _MAX_CANDIDATES, labels.Labels(data)
     while start < end and left > 0:
         stop = data.find(b"\n", start + _CHUNK, end)
         stop = end if stop < 0 else stop
@@ -111,6 +114,14 @@ def _candidates(
                 spans.setdefault(begin, (begin, finish) if whole else near)
                 at = lowered.find(keyword, finish)
         for begin, finish in sorted(spans.values()):
-            line = chunk[begin:finish].decode("utf-8", "ignore").rstrip()
-            yield start + begin, _COLOUR.replace(line, "") if "\x1b" in line else line
+            line = labels.without_colour(chunk[begin:finish].decode("utf-8", "ignore").rstrip())
+            yield start + begin, line, _without_label(line, start + begin, known)
         start, left = stop + 1, left - len(spans)
+
+
+def _without_label(line: str, offset: int, known: labels.Labels) -> str:
+    lead = found[0] if (found := _LEAD.match(line)) else ""
+    # Many lines may start with `error: `, which is no label.
+    if lead and not _ERROR.search(lead) and known.is_label(lead, offset):
+        return line[len(lead) :]
+    return line
