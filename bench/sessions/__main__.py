@@ -1,6 +1,7 @@
 """Replay Claude Code transcripts, and report how often each hook spoke and at what cost.
 
 Nothing in a transcript is run. Exits with 1 on a hook's fault, or above the limit on tokens.
+With --guard it exits with 1 on a fault or a refusal.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from bench import report
-from bench.sessions import sources
+from bench.sessions import guard, sources
 from bench.sessions.playback import blocks
 from bench.sessions.replay import Intervention, Replayed, replay
 from bench.sessions.workspace import Row, Workspace
@@ -41,6 +42,11 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--skip", type=_count, default=0, help="leave out the first sessions")
     parser.add_argument("--count", type=_count, default=60, help="replay this many (default: 60)")
     parser.add_argument("--program", type=Path, default=DIST / "tenterhook")
+    parser.add_argument(
+        "--guard",
+        choices=("default", "careful"),
+        help="only put the tool calls to command-guard, at this level and in this process",
+    )
     parser.add_argument(
         "--output",
         type=Path,
@@ -72,7 +78,8 @@ def _row(name: str, said: list[Intervention], sessions: int) -> list[str]:
     return [name, f"{len(said):,}", str(spoke_in), f"{tokens:,.0f}", f"{tokens / sessions:,.0f}"]
 
 
-def _report(replayed: list[Replayed], output: Path) -> int:
+def _report(replayed: list[Replayed], output: Path) -> list[str]:
+    """Print a table and write each intervention. Returns the problems."""
     said = [intervention for session in replayed for intervention in session.interventions]
     said.sort(key=lambda intervention: intervention.hook)
     output.parent.mkdir(parents=True, exist_ok=True)
@@ -89,37 +96,43 @@ def _report(replayed: list[Replayed], output: Path) -> int:
     added = sum(max(intervention.tokens, 0) for intervention in counted) / len(replayed)
     if added > MAX_TOKENS_PER_SESSION:
         problems.append(f"missed: {added:.0f} tokens a session > {MAX_TOKENS_PER_SESSION}")
-    for problem in problems:
-        print(problem, file=sys.stderr)
-    return int(bool(problems))
+    return problems
 
 
 def main() -> int:
     """Print a Markdown table, and return the exit code."""
     parser = _parser()
     arguments = parser.parse_args()
-    for path in (*arguments.sources, arguments.program):
+    program = Path(sys.executable) if arguments.guard else arguments.program.absolute()
+    for path in (*arguments.sources, program):
         if not path.exists():
             parser.error(f"there is no {path}")
-    if arguments.program.is_dir() or not os.access(arguments.program, os.X_OK):
-        parser.error(f"{arguments.program} is not a program")
+    if program.is_dir() or not os.access(program, os.X_OK):
+        parser.error(f"{program} is not a program")
     if arguments.output.is_dir():
         parser.error(f"{arguments.output} is a folder")
-    replayed = []
+    replayed, checked = [], []
     end = arguments.skip + arguments.count
     for transcript, rows, workspace in itertools.islice(
         _sessions(arguments.sources), arguments.skip, end
     ):
         workspace.create(transcript.repository, rows[0].get("timestamp", "now"))
         try:
-            replayed.append(replay(transcript.name, rows, workspace, arguments.program.absolute()))
+            if arguments.guard:
+                checked.append(guard.check(transcript.name, rows, workspace, arguments.guard))
+            else:
+                replayed.append(replay(transcript.name, rows, workspace, program))
         except (AttributeError, LookupError, TypeError) as error:
             print(f"skipped {transcript.name}: a row has an odd shape: {error!r}", file=sys.stderr)
-    if not replayed:
+    if not (replayed or checked):
         parser.error(
             f"found no Claude Code session from Linux or macOS with {_FEWEST_CALLS} tool calls"
         )
-    return _report(replayed, arguments.output)
+    output = arguments.output
+    problems = guard.print_report(checked, output) if checked else _report(replayed, output)
+    for problem in problems:
+        print(problem, file=sys.stderr)
+    return int(bool(problems))
 
 
 if __name__ == "__main__":

@@ -58,7 +58,8 @@ def literal(pattern: str) -> str:
 def matches(part: str, name: str) -> bool:
     """Tell whether one part of a pattern matches a name. Only a dot matches a leading dot."""
     # The letter keeps a leading `!` or `**` from having the meaning that it has in our own globs.
-    return (name[:1] != "." or part[:1] == ".") and globs.matches(f"x{part}", f"x{name}")
+    glob = f"x{part}".replace("[!", "[^")
+    return (name[:1] != "." or part[:1] == ".") and globs.matches(glob, f"x{name}")
 
 
 class Disk:

@@ -104,8 +104,13 @@ def _programs(commands: list[words.Command], limits: words.Limits, depth: int) -
     found: list[Program] = []
     exported: dict[str, str] = {}
     last_of: dict[int, Program] = {}  # By a command's `id`, the program that gives its output.
+    outputs: dict[int, str] = {}  # All the commands of a subshell may read the same one.
     for command in commands:
-        program = _unwrap(command, exported, last_of.get(id(command.source)), limits)
+        source = last_of.get(id(command.source))
+        if source and id(source) not in outputs:
+            outputs[id(source)] = printed(source)
+        command.input = command.input or outputs.get(id(source), "")
+        program = _unwrap(command, exported, source, limits)
         if program is None:
             continue
         inside = (last_of.get(id(inner)) for inner in command.substituted)
@@ -190,7 +195,7 @@ def _unwrap(
                 fed=command.fed,
                 folder=folder,
                 redirects=command.redirects,
-                input=command.input or (printed(source) if source else ""),
+                input=command.input,
                 source=source,
                 substituted=[],
             )
@@ -202,10 +207,11 @@ def _unwrap(
 
 def _take_input_as_arguments(program: Program, placeholder: str, limits: words.Limits) -> None:
     items = program.input.split() if limits.allow(len(program.input)) else []
-    if program.source and program.source.name == "find":
+    source = program.source
+    if source and source.name == "find" and limits.allow(len(source.arguments)):
         from tenterhook.shell import find_command
 
-        items = find_command.parse(program.source.arguments).selected
+        items = find_command.parse(source.arguments).selected
     leading = program.words[: len(program.words) - len(program.arguments)]
     if placeholder:
         program.arguments = _filled(program.arguments, placeholder, items or [words.UNKNOWN])

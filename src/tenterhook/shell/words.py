@@ -33,7 +33,7 @@ _OPENERS = frozenset(("if", "then", "else", "elif", "while", "until", "do", "!",
 _CLOSERS = frozenset(("fi", "done", "}"))
 _WILD = frozenset("*?[{")
 _QUOTES = frozenset("'\"\\")
-_ESCAPE = {ord(letter): f"\\{letter}" for letter in "\\*?[]{},"}
+_ESCAPE = {ord(letter): f"\\{letter}" for letter in "\\*?[]{},(|)"}
 
 
 class Glob(str):
@@ -177,7 +177,9 @@ class _Reader:
                 elif found == ")" and depth:
                     self._known = outside
                     return
-                command = _new_command(self._commands[-1] if piped_on and self._commands else None)
+                command = _new_command(
+                    self._commands[-1] if piped_on and self._commands else source
+                )
                 piped, in_pattern = piped_on, found.startswith((";;", ";&"))
         self._add(command, fed=fed or piped, in_subshell=False)
 
