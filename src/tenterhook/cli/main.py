@@ -18,6 +18,7 @@ from tenterhook.system import streams, terminal
 COMMANDS = {
     "install": f"Register the hooks with {' or '.join(host.title for host in HOSTS.values())}",
     "uninstall": "Remove that registration",
+    "init": "Propose a config that runs this project's formatter, linter and tests",
     "doctor": "Check that the hooks are alive, and say how to fix what is not",
     "list": "Show every hook, whether it is on, and what it does on each host",
     "config": "Show or change the settings",
@@ -37,6 +38,7 @@ INTERNAL_COMMANDS = {"check-update": "Refresh the cached number of the newest re
 
 _EXAMPLES = f"""\
   tenterhook install                  set up {DEFAULT.title}
+  tenterhook init                     set up this project
   tenterhook doctor                   check that it works
   tenterhook explain Read README.md   see which hooks would fire"""
 
