@@ -13,7 +13,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from bench import cases, host_delay, markdown, opencode, peers, report, timing
+from bench import cases, host_delay, markdown, opencode, peers, report, rules, timing
 from bench.project import Project
 from build.common import DIST
 from tenterhook.core import log
@@ -56,9 +56,11 @@ class Bench:
     def events(self) -> None:
         """Every registered event beside the references, and each hook's own time."""
         project = self._project("events")
+        everyday = cases.everyday(project, BINARY)
         jobs = [
             *cases.references(project),
-            *cases.everyday(project, BINARY),
+            *everyday,
+            *rules.jobs(project, everyday),
             *cases.heavy(project, BINARY),
         ]
         jobs[2].env = {"TENTERHOOK_STATE_DIR": str(project.home / "uncompiled")}

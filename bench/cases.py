@@ -65,12 +65,14 @@ def everyday(project: Project, binary: Path) -> list[Job]:
     report = [{"type": "text", "text": PARAGRAPH}]
     payloads: dict[str, dict[str, Any]] = {
         REMINDER: project.read("docs/guide.md")["PreToolUse"],
+        "Before Read": read["PreToolUse"],
         "After Read": read["PostToolUse"],
         "Before Bash": shell["PreToolUse"],
         "After Bash": shell["PostToolUse"],
         "After a failed Bash": event(
             "PostToolUseFailure", tool_name="Bash", tool_input=command, error="Exit code 1"
         ),
+        "Before Edit": edit["PreToolUse"],
         "After Edit": edit["PostToolUse"],
         "After Write": project.call("Write", content, {"type": "create"})["PostToolUse"],
         "After Grep": project.call("Grep", {"pattern": "x"}, {"filenames": [source]})[

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from bench import cases
+from bench import cases, rules
 from bench.project import Project
 from tenterhook.hooks.table import REGISTRY
 from tenterhook.hosts.claude_code import payload
@@ -49,9 +49,9 @@ SLOW_IMPORTS |= {"tenterhook.hosts.setup", "tenterhook.hosts.opencode"}
 @pytest.fixture(scope="module")
 def workload(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("budgets"), BINARY)
-    return project, {
-        job.name: job for job in cases.everyday(project, BINARY) + cases.heavy(project, BINARY)
-    }
+    jobs = cases.everyday(project, BINARY)
+    jobs += rules.jobs(project, jobs) + cases.heavy(project, BINARY)
+    return project, {job.name: job for job in jobs}
 
 
 def errors_of(command, workload, name):

@@ -97,6 +97,27 @@ def lean_validator(program):
 
 
 @scenario
+def command_guard(program):
+    return program.before("Bash", {"command": "rm -rf build ~/"}).denied
+
+
+@scenario
+def user_rules(program):
+    rule = {"name": "pnpm", "on": "shell", "command": "npm *", "action": "deny"}
+    program.configure({"rules": [rule | {"message": "This project uses pnpm."}]})
+    return program.before("Bash", {"command": "cd web && npm install"}).denied
+
+
+@scenario
+def user_commands(program):
+    program.write("Makefile", "test:\n\t@echo 1 test failed; false\n")
+    program.configure({"commands": [{"on": "stop", "run": "make test"}]})
+    program.prompt("Port the parser.")
+    touch(program, "src/parser.py", "Write")
+    return flow.stop(program).blocked
+
+
+@scenario
 def context_loader(program):
     jobs = [forge.job("cover.lean", "running"), forge.done("parity.lean")]
     forge.tracking(program.project, jobs)

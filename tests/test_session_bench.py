@@ -41,13 +41,13 @@ def transcript(outside, item="Paint it"):
     )
 
 
-def bench(program, source):
+def bench(program, source, *flags):
     output = program.home / "said.jsonl"
-    flags = ["--program", program.executable, "--output", output]
+    flags = [*flags, "--program", program.executable, "--output", output]
     command = [sys.executable, "-m", "bench.sessions", source, *flags]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     lines = output.read_text().splitlines() if output.exists() else []
-    return done, {said["hook"]: said for said in map(json.loads, lines)}
+    return done, {said.get("hook") or said["rule"]: said for said in map(json.loads, lines)}
 
 
 def test_reports_each_intervention_and_runs_nothing(program):
@@ -77,6 +77,17 @@ def test_an_odd_row_is_passed_over_or_its_session_is_named(program):
 def test_fails_above_the_limit(program):
     done, _ = bench(program, program.write("one.jsonl", transcript("/x", "Paint it. " * 20)))
     assert done.returncode == 1 and "tokens a session > 350" in done.stderr
+
+
+def test_the_guard_alone(program):
+    outside = program.home / "outside"
+    source = transcript(outside) + call("Bash", command="git push --force")
+    done, said = bench(program, program.write("one.jsonl", source), "--guard", "careful")
+    assert (done.returncode, list(said)) == (0, ["force-push"])
+    source += call("Bash", command=f"rm -rf {FOLDER}")
+    done, said = bench(program, program.write("one.jsonl", source), "--guard", "default")
+    assert (done.returncode, list(said)) == (1, ["wipe-project"])
+    assert not outside.exists()
 
 
 def test_takes_the_sessions_and_the_files_from_a_repository(program):

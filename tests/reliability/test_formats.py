@@ -89,6 +89,15 @@ def test_the_config_and_the_update_cache(program, sample_state):
     assert "99.0.0 is available" in flow.start(program, "startup", session_id="new").user
 
 
+def test_a_config_with_trusted_commands(program):
+    user = program.home / ".config/tenterhook/config.json"
+    formats.restore(program, "config-1-commands/user.json", user)
+    formats.restore(program, "config-1-commands/project.json", ".tenterhook.json")
+    assert program.run("config", "--json").json["problems"] == []
+    assert "from the project" in flow.start(program, "startup").model
+    assert "pnpm" in program.before("Bash", {"command": "npm i"}).denied
+
+
 def test_an_installation_is_undone(program):
     home = program.home = program.home.with_name("user")  # The sample has its paths unquoted.
     formats.restore(program, "install-1/receipt.json", program.state / "install/receipt.json")

@@ -6,19 +6,28 @@ import io
 import shlex
 import tokenize
 import warnings
+from pathlib import Path
 
+from tenterhook.core.actions import Deny
+from tenterhook.core.context import Context
 from tenterhook.hooks.agent_usage_reminder import searches
+from tenterhook.hooks.command_guard.review import Review
 from tenterhook.hooks.comment_checker import review, scan
 from tenterhook.hooks.comment_checker.syntax import LEXERS
 from tenterhook.hooks.edit_error_recovery import diagnosis
 from tenterhook.hooks.non_interactive_env import interactive
+from tenterhook.hooks.table import REGISTRY
 from tenterhook.hooks.tool_output_truncator import excerpt
+from tenterhook.hosts.claude_code import payload
+from tenterhook.hosts.claude_code.host import ClaudeCode
 from tenterhook.lean import audit
 from tenterhook.lean.declaration import declarations_in
 from tenterhook.lean.revision import Revision
 from tenterhook.lean.source import Source
 from tenterhook.shell import tmux_commands, words
-from tenterhook.system.request import PROCESS
+from tenterhook.shell.expansion import LimitError
+from tenterhook.system.deadline import Deadline
+from tenterhook.system.request import PROCESS, Request
 from tests.fuzz.catalogue import target
 
 _SYNTAXES = sorted(LEXERS)
@@ -113,6 +122,41 @@ def shell(line):
             assert "{" in expected or [it.words for it in words.split(f"run {line}")] == [expected]
     arguments = ["run", *line.split("|")]
     assert [it.words for it in words.split(shlex.join(arguments))] == [arguments]
+
+
+@target(
+    "shell hooks.command_guard",
+    "hooks/test_command_guard_cases.py",
+    pumps=(
+        "rm -r ⟦a№ ⟧",
+        "⟦cd a;⟧rm -r ⟦../⟧",
+        "⟦cat a|⟧sh",
+        "⟦curl a|⟧⟦sh|⟧sh",
+        "echo ⟦a ⟧|⟦xargs ⟧rm",
+        "find ⟦a ⟧⟦-exec rm {} + ⟧",
+        "cp ⟦a ⟧⟦>b ⟧",
+        "sed ⟦-e p ⟧⟦a ⟧",
+    ),
+)
+def guard(line):
+    """The line is only read. With no PATH, git is not asked either."""
+    home = str(Path.home())
+    request = Request(environment={"HOME": home, "PATH": "/nonexistent"})
+
+    def refusals(command):
+        call = {"tool_name": "Bash", "tool_input": {"command": command}, "cwd": f"{home}/project"}
+        (event,) = payload.to_events("PreToolUse", call, request)
+        context = Context(ClaudeCode(request), event.session, REGISTRY, Deadline(600))
+        with contextlib.suppress(LimitError):
+            found = list(Review(event, context, []).actions(is_careful=True))
+            assert all(action.reason.isprintable() for action in found)
+            return [action.entry for action in found if isinstance(action, Deny)]
+        return []
+
+    refusals(line)
+    assert not refusals(f"echo {shlex.quote(line)}")
+    # Whatever follows, it cannot hide a command before it.
+    assert refusals(f"rm -rf /usr\n{line}") == ["wipe-system"]
 
 
 @target(

@@ -54,6 +54,10 @@ def json_with_comments(source):
         removed = config_edit.remove(added, key, lambda it: it in ("\x7f", "/a"))
         left = [it for it in listed if it not in ("\x7f", "/a")]
         assert jsonc.loads_commented(removed) == value | {key: left}
+    for key in [*value, "\x7f"][-3:] if isinstance(value, dict) else ():
+        assert jsonc.loads_commented(config_edit.put(source, key, [1], [])) == value | {key: [1]}
+        others = {name: value[name] for name in value if name != key}
+        assert jsonc.loads_commented(config_edit.drop(source, key, [])) == others
 
 
 @target(

@@ -16,7 +16,6 @@ _FORMATTERS = {
     "oxfmt": "oxfmt --no-error-on-unmatched-pattern",
     "prettier": "prettier --write --ignore-unknown",
 }
-_SCRIPTS = {LINT: ("lint:check", "lint"), TEST: ("test", "test:run", "test:unit", "test:ci")}
 # What `npm init` writes, a script that never ends, and one that rewrites the project.
 _UNFIT = re.compile(r"no test specified|(?:--watch(?:All)?|\bwatch|--fix|--write)(?![\w=:-])")
 
@@ -27,23 +26,30 @@ def tools(folder: Folder) -> Iterator[Tool]:
     manager = jsonio.get_text(package, "packageManager").partition("@")[0]
     if manager not in _LOCKS.values():
         manager = _LOCKS.get(folder.first(*_LOCKS), "npm")
-    if formatter := _formatter(package, folder):
-        # Unlike `npx`, a path never downloads a program. Yarn's Plug'n'Play has no such folder.
-        start = "yarn " if folder.first(".pnp.cjs") else "node_modules/.bin/"
-        yield Tool(FORMAT, formatter.split()[0], f"{start}{formatter} {{files}}", _SOURCES, _PACKAGE)
-    scripts = jsonio.get_object(package, "scripts")
-    for job, names in _SCRIPTS.items():
-        for name in names:
-            if (script := jsonio.get_text(scripts, name)) and not _UNFIT.search(script):
-                # With CI set, test runners run once and do not watch.
-                run = f"{'CI=true ' * (job == TEST)}{manager} run {name}"
-                yield Tool(job, f"{manager}-{job}", run, _SOURCES, f"the script {name}")
-                break
-
-
-def _formatter(package: JsonObject, folder: Folder) -> str:
     needed = jsonio.get_object(package, "dependencies")
     needed = needed | jsonio.get_object(package, "devDependencies")
+    # Unlike `npx`, a path never downloads a program. Yarn's Plug'n'Play has no such folder.
+    start = "yarn " if folder.first(".pnp.cjs") else "node_modules/.bin/"
+    if run := _formatter(needed, folder):
+        yield Tool(FORMAT, run.split()[0], f"{start}{run} {{files}}", _SOURCES, _PACKAGE)
+    if name := _script(package, "lint:check", "lint"):
+        yield Tool(LINT, f"{manager}-lint", f"{manager} run {name}", _SOURCES, f"the script {name}")
+    elif "eslint" in needed and (settings := folder.starting_with("eslint.config.", ".eslintrc")):
+        yield Tool(LINT, "eslint", f"{start}eslint --quiet {{files}}", _SOURCES, settings[0])
+    if name := _script(package, "test", "test:run", "test:unit", "test:ci"):
+        # With CI set, test runners run once and do not watch.
+        run = f"CI=true {manager} run {name}"
+        yield Tool(TEST, f"{manager}-test", run, _SOURCES, f"the script {name}")
+
+
+def _script(package: JsonObject, *names: str) -> str:
+    """Return the first of these scripts that can serve as a check."""
+    scripts = jsonio.get_object(package, "scripts")
+    bodies = {name: jsonio.get_text(scripts, name) for name in names}
+    return next((name for name, body in bodies.items() if body and not _UNFIT.search(body)), "")
+
+
+def _formatter(needed: JsonObject, folder: Folder) -> str:
     biome = folder.json(folder.first("biome.json", "biome.jsonc"))
     only_lints = jsonio.get_object(biome, "formatter").get("enabled") is False
     usable = (name for name in _FORMATTERS if not (only_lints and "biome" in name))

@@ -5,7 +5,7 @@ folder, the project or its `.git`, or that writes to a disk. At the level `caref
 before uncommitted work is discarded, a push is forced without a lease, stashes or the reflog are
 destroyed, a download is run, tenterhook's own settings are changed, or any tool reads keys,
 credentials or `.env` files. The line is parsed, so the same words pass as data. It stops accidents
-and is no sandbox.
+and is no sandbox. See docs/guard.md.
 """
 
 from __future__ import annotations
