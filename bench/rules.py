@@ -7,11 +7,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from bench.project import Project
     from bench.timing import Job
 
 _RATIO = 1.0
-_CONDITIONS = {
+_CONDITIONS: dict[str, list[Mapping[str, object]]] = {
     "shell": [
         *({"command": glob} for glob in ("npm *", "pip install *", "git push *", "terraform *")),
         *({"matches": pattern} for pattern in (r"--no-verify\b", r"(?i)\bdrop\s+table")),
