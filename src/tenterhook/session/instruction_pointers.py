@@ -28,7 +28,7 @@ _POINTING_WORDS = frozenset(
     see read follow refer consult check load look use apply add please always must first also
     instruction rule guideline guidance guide convention standard context detail doc documentation
     information everything nothing source truth file folder directory root project repo repository
-    workspace package agent assistant ai coding development claude code copilot cursor gemini codex
+    workspace package agent assistant ai coding development code
     is are has have live contain found defined documented described maintained kept located moved
     applie a an the this that these those which it its s all full main shared single canonical
     complete more other same there here and or of in at to for from as you
@@ -77,7 +77,7 @@ def opens_with(name: str, content: str) -> bool:
 
 def _sentences(content: str) -> list[str]:
     body = _TITLE.replace(_MARKUP.replace(front_matter.split(content)[1], ""), "\n")
-    body = _LINK.replace(body, lambda link: f" {link[1]} ")
+    body = _LINK.replace(body, lambda link: f" {link[1].partition('#')[0]} ")
     pieces = _SENTENCE_END.replace(body, "\0").split("\0")
     return [piece for piece in pieces if any(map(str.isalpha, piece))]
 

@@ -14,6 +14,8 @@ from tenterhook.system.request import Request
 _AFTER_FAILURE = (
     "ralph-loop,todo-continuation-enforcer,anthropic-context-window-limit-recovery,"
     "session-notification",
+    "user-commands,ralph-loop,todo-continuation-enforcer,anthropic-context-window-limit-recovery,"
+    "session-notification",
 )
 _IN_BACKGROUND = ("session-recovery",)
 _IF_PRESENT = re.compile(r"\[ ! -x (.+) \] \|\| exec (?=\1)")

@@ -29,6 +29,7 @@ _INTERPRETER = Pattern(
 )
 _BEFORE_A_SCRIPT = ("run", "tsx", "ts-node", "python", "python3", "node")
 _PLAIN_OPTION = Pattern(r"-[ABIquxy]++|--(?:quiet|script|yes|no-[a-z-]++|allow-[a-z]++)")
+_PLAIN_SHELL_OPTION = Pattern(r"-[eux]++")
 _NEED_A_RUNTIME = (".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php")
 _SCRIPTS = (".sh", ".bash", *_NEED_A_RUNTIME)
 _NOT_LITERAL = Pattern(r"[\x00-\x1f*?\[{]|^~[^/]|^$")
@@ -189,8 +190,9 @@ def _script(program: Program) -> str:
         return ""
     # Other programs add an extension themselves, or take the name of a task or a package.
     takes_a_path = program.name in (*SHELLS, ".", "source") or program.name.startswith("python")
+    plain = _PLAIN_SHELL_OPTION if program.name in SHELLS else _PLAIN_OPTION
     for word in program.arguments:
-        if word not in _BEFORE_A_SCRIPT and not _PLAIN_OPTION.fullmatch(word):
+        if word not in _BEFORE_A_SCRIPT and not plain.fullmatch(word):
             is_script = "/" in word and (takes_a_path or paths.suffix(word) in _SCRIPTS)
             is_script |= program.name != "npx" and paths.suffix(word) in _SCRIPTS
             return word if is_script and not word.startswith(("-", "@")) and ":" not in word else ""
