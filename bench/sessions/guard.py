@@ -60,10 +60,13 @@ def check(name: str, rows: list[Row], workspace: Workspace, level: str) -> Check
         checked.calls += 1
         checked.shell_calls += bool(command)
         run = _run(sent, workspace, os.environ.get("PATH", os.defpath))
+        if run is None:
+            continue
         found = [(action, ASKED) for action in run.actions]
         if "git" in command and not found:
             # With no git to ask, the guard assumes that there is such work.
-            found = [(ask, ASKED_IF_DIRTY) for ask in _run(sent, workspace, "/nonexistent").actions]
+            again = _run(sent, workspace, "/nonexistent") or run
+            found = [(ask, ASKED_IF_DIRTY) for ask in again.actions]
         if run.failure:
             checked.faults.append(f"{name}: {run.failure!r}: {call[:200]}")
         checked.verdicts += [
@@ -80,13 +83,13 @@ def check(name: str, rows: list[Row], workspace: Workspace, level: str) -> Check
     return checked
 
 
-def _run(sent: Row, workspace: Workspace, path: str) -> Run:
+def _run(sent: Row, workspace: Workspace, path: str) -> Run | None:
     folders = {"HOME": str(workspace.home), "CLAUDE_PROJECT_DIR": str(workspace.project)}
     request = Request(environment={**folders, "PATH": path})
     event = payload.to_events("PreToolUse", sent, request)[0]
     host, deadline = ClaudeCode(request), Deadline(WORKING_SECONDS)
     context = Context(host, event.session, REGISTRY, deadline, only=("command-guard",))
-    return REGISTRY.trigger(event, context)[0]
+    return next(iter(REGISTRY.trigger(event, context)), None)
 
 
 def print_report(checked: list[Checked], output: Path) -> list[str]:

@@ -135,6 +135,14 @@ def test_trust_shows_every_character_of_a_command(program):
     assert "2. not valid, so it never runs" in shown
 
 
+def test_a_projects_number_is_not_turned_off_for_every_project(program):
+    program.write(".tenterhook.json", '{"commands": [{"on": "prompt", "run": "echo hello"}]}')
+    program.run("config", "trust")
+    assert "Add --project" in said(program.run("config", "disable", "user-commands:project-1"))
+    assert program.run("config", "disable", "--project", "user-commands:project-1").code == 0
+    assert "hello" not in program.prompt("Go.").model
+
+
 def test_untrust_takes_the_commands_back(program):
     program.write(".tenterhook.json", '{"commands": [{"on": "prompt", "run": "echo hello"}]}')
     program.run("config", "trust")

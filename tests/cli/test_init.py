@@ -100,22 +100,36 @@ def test_its_commands_run_at_once(program):
     assert "untidy" in flow.stop(program).blocked
 
 
+def at_a_terminal(program, reply, *arguments):
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, reply.encode())
+    try:
+        return subprocess.run(
+            [program.executable, *arguments],
+            stdin=terminal,
+            cwd=program.project,
+            env=program.environment(),
+            capture_output=True,
+            text=True,
+            timeout=60,
+        )
+    finally:
+        os.close(keyboard)
+        os.close(terminal)
+
+
+@pytest.mark.parametrize("reply", ["y\n", "n\n"])
+def test_trust_asks_at_a_terminal_too(program, reply):
+    program.write(".tenterhook.json", '{"commands": [{"on": "stop", "run": "make lint"}]}')
+    done = at_a_terminal(program, reply, "config", "trust")
+    assert done.stdout.index("make lint") < done.stdout.index("[y/N]")
+    assert program.run("config", "--json").json["trusted"] == (reply == "y\n")
+
+
 @pytest.mark.parametrize(("reply", "agrees"), [("y\n", True), ("\n", False), ("\x04", False)])
 def test_it_asks_at_a_terminal(program, reply, agrees):
     program.write("Makefile", MAKEFILE)
-    keyboard, terminal = pty.openpty()
-    os.write(keyboard, reply.encode())
-    done = subprocess.run(
-        [program.executable, "init"],
-        stdin=terminal,
-        cwd=program.project,
-        env=program.environment(),
-        capture_output=True,
-        text=True,
-        timeout=60,
-    )
-    os.close(keyboard)
-    os.close(terminal)
+    done = at_a_terminal(program, reply, "init")
     assert done.stdout.index("make lint") < done.stdout.index("[y/N]")
     assert (done.returncode == 0, (program.project / ".tenterhook.json").exists()) == (agrees,) * 2
     assert program.run("config", "--json").json["trusted"] == agrees

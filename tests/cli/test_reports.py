@@ -124,7 +124,8 @@ def test_log(worked):
     assert "secret" not in (worked.state / "log.jsonl").read_text()
     entries = worked.run("log", "--json").json["entries"]
     assert [it["hook"] for it in entries] == ["mdsel-reminder", "lean-validator"]
-    assert " ".join(entries[0]) == "time host session event tool hook time_ms actions tokens fault"
+    keys = "time host session event tool hook time_ms actions tokens fault entries"
+    assert " ".join(entries[0]) == keys
     assert "blocked" in worked.run("log", "-n", "1", "--since", "1h").stdout
     assert "keyword-detector" in worked.run("log", "--all", "--hook", "keyword-detector").stdout
     assert "Nothing to show" in worked.run("log", "--session", "other").stdout

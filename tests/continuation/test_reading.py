@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from tenterhook.core import events
 from tenterhook.hooks.ralph_loop import loop_request
 from tenterhook.hooks.ralph_loop.promise import is_declared
-from tenterhook.hooks.todo_continuation_enforcer import replies
-from tenterhook.session import failures
+from tenterhook.session import failures, replies
 
 
 def parse(arguments):

@@ -34,6 +34,7 @@ REFUSED = {
         'out=; rm -rf "$out"/*',
         "find / -delete",
         "find /etc -type f -exec rm {} +",
+        "sudo -iu root rm -rf /",
         "mv /usr /usr.old",
         "mv -t /tmp /*",
         "rsync -a --delete empty/ /",
@@ -67,17 +68,25 @@ REFUSED = {
         "(cd /tmp/other); rm -rf *",
         "cd /tmp/other | true; rm -rf *",
         "pushd /tmp/other; popd; rm -rf *",
-        "cd /tmp/other; cd -; rm -rf *",
+        "cd /tmp; cd -; rm -rf *",
         "rm -rf build/ *",
         "find . -delete",
         "find -type f -delete",
         "find . -mindepth 1 -maxdepth 1 -exec rm -rf {} \\;",
         "find . -print0 | xargs -0 rm -rf",
+        "find . -delete -name '*.pyc'",
+        "cd biuld; rm -rf *",
+        "cd biuld\nrm -rf ./*",
+        'for f in *; do echo "$f" && rm -rf "$f"; done',
+        "ls | xargs rm -rf",
+        "rm -rf $(ls -A)",
     ],
     "wipe-repository": [
         "rm -rf .git",
         "rm -rf .git/*",
         "rm -rf .git/objects",
+        "rm -rf .git/refs/heads",
+        "for d in build .git; do rm -rf $d; done",
         "rm -rf .[!.]*",
         "rm -rf .git*",
         "cd src; rm -rf ../.git",
@@ -200,6 +209,9 @@ ASKED = {
         "cat src/deploy.env",
         "cat src/innocent",
         "grep KEY .env",
+        "grep -rn KEY --include=.env .",
+        "rg KEY -g '.env*' --hidden",
+        'for f in .env*; do echo "== $f"; cat "$f"; done',
         "sed -n 1p .env",
         "source .env",
         "export $(xargs < .env)",
@@ -247,7 +259,25 @@ PASSED = [
     'cd "$(mktemp -d)" && rm -rf *',
     "cd build && rm -rf ./*",
     "cd /tmp/scratch && git init && rm -rf .git",
-    "(cd /tmp/scratch; rm -rf .git)",
+    "(cd /tmp; rm -rf .git)",
+    "mkdir out; cd out; rm -rf *",
+    "cd out || exit; rm -rf *",
+    "cd src\nif ! make; then cd ..; exit 1; fi\nrm -rf *",
+    "cd src; make || { cd ..; exit 1; }; rm -rf *",
+    "cd src; case $a in a) cd ..;; b) rm -rf *;; esac",
+    'setup() { cd "$(mktemp -d)"; git init; }; setup; rm -rf .git',
+    'd=.; pick() { d=out; }; pick; rm -rf "$d"',
+    'for f in *; do [ -s "$f" ] || rm -rf "$f"; done',
+    'for f in *; do if [[ $f = *.o ]]; then rm -rf "$f"; fi; done',
+    'for d in */; do rm -rf "$d/node_modules"; done',
+    "for d in a b; do cd $d; rm -rf *; cd ..; done",
+    "ls | grep tmp | xargs rm -rf; rm -rf $(ls -d tmp*) $(cd src; ls)",
+    "find . -type f -name '.*' -exec rm -rf {} +",
+    """find . -type f -print0 | xargs -0 -n1 sh -c '[ -s "$0" ] || rm "$0"'""",
+    """find . -type f -exec sh -c 'file "$1" | grep -q ELF && rm "$1"' _ {} \\;""",
+    "rsync -av --delay-updates dist/ ./",
+    '"$BIN" --token "$(curl example.com)"',
+    "cat src/id_rsa_parser.c; rg KEY -g '!.env'; grep -r KEY --include='*.py' .",
     "bash -c 'cd build; rm -rf *'",
     "pushd build; rm -rf *; popd",
     'export HOME=$(mktemp -d); rm -rf ~ "$HOME"',
@@ -320,6 +350,7 @@ DISCARDS = {
     'git restore "$file"': "edited",
     "git restore --staged --worktree .": "edited, staged",
     "git rm -f edited": "edited",
+    "git diff --name-only | xargs git restore": "edited",
     "git clean -fdx": "new",
     "git stash && git clean -fd": "new",
     "git stash push edited && git reset --hard": "edited, staged",
@@ -334,6 +365,7 @@ KEEPS = [
     "git restore deleted",
     "git clean -n; git clean -fdn; git clean -fX; git clean -f src; git clean -f -e new",
     "cd src && git clean -fd && git checkout .",
+    "git stash && git stash list && git reset --hard",
     "git stash && git reset --hard",
     "git stash -u && git clean -fd",
     "git add -A && git commit -m a && git reset --hard && git clean -f",
@@ -398,12 +430,12 @@ def run(place, line):
         kind="before_tool", session=session, tool="shell", name="sh", arguments={}, command=line
     )
     context = Context(host, session, REGISTRY, Deadline(30), only=("command-guard",))
-    [result] = REGISTRY.trigger(event, context)
-    return result
+    return next(iter(REGISTRY.trigger(event, context)), None)
 
 
 def verdicts(place, line):
-    result = run(place, line)
+    if not (result := run(place, line)):
+        return []
     assert result.failure is None
     return [(type(action), action.entry) for action in result.actions]
 
@@ -460,6 +492,12 @@ def test_a_branch_wins_over_a_folder_of_its_name(repository):
     assert verdicts(repository, "git checkout src") == [(Ask, "discard-work")]
     git.run(repository, "branch", "src")
     assert verdicts(repository, "git checkout src") == []
+
+
+def test_an_env_file_may_be_copied_to_a_worktree(repository):
+    git.run(repository, "worktree", "add", "-q", "../second")
+    assert verdicts(repository, "cp .env ../second/.env") == []
+    assert verdicts(repository, "cp .env ../third/.env") == [(Ask, "read-secret")]
 
 
 def test_removing_a_worktree_by_force(repository):

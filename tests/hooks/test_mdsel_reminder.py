@@ -110,7 +110,7 @@ def test_doctor_asks_for_install_where_the_entries_cover_only_md(program):
     assert program.run("install", "--recommended").code == 0
     path = program.home / ".claude/settings.json"
     settings = json.loads(path.read_text())
-    [reads] = [group for group in settings["hooks"]["PreToolUse"] if group["matcher"] == "Read"]
-    reads["hooks"] = [entry for entry in reads["hooks"] if entry["if"] == "Read(*.md)"]
+    [reads] = [group for group in settings["hooks"]["PreToolUse"] if "Read" in group["matcher"]]
+    reads["hooks"] = [entry | {"if": "Read(*.md)"} for entry in reads["hooks"]]
     path.write_text(json.dumps(settings))
     assert "Run `tenterhook install --scope user`" in program.run("doctor").stdout

@@ -191,7 +191,7 @@ def test_waiting_spends_no_iteration(program):
 
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
-    [("", "the task is missing"), ("x --verify 'touch ran'", 'add "touch ran" to hooks.ralph')],
+    [("", "the task is missing"), ("x --verify 'touch ran'", "verify_commands 'touch ran'")],
 )
 def test_a_bad_request_starts_nothing(program, arguments, complaint):
     assert complaint in program.prompt(f"/ralph-loop {arguments}").blocked

@@ -240,6 +240,61 @@ def failing(program):
     return program
 
 
+def test_a_dev_server_does_not_excuse_the_check(failing):
+    server = {"id": "1", "type": "shell", "status": "running", "command": "npm run dev"}
+    assert flow.stop(failing, running=[server]).blocked
+
+
+def test_an_agent_that_answers_with_a_question_may_stop(failing):
+    assert flow.stop(failing, "Shall I go on?").blocked
+    shell(failing)
+    assert flow.stop(failing, "Shall I go on?").blocked
+    answer = flow.stop(failing, "It failed before my change. Shall I fix it?")
+    assert not answer.blocked and "still fails" in answer.user
+    assert runs(failing) == 2
+
+
+def test_files_that_failed_are_checked_again_with_the_next_change(program):
+    given(program, {"on": "stop", "run": "! grep -l BAD {files}"})
+    for name, content in (("a.py", "BAD"), ("b.py", "good")):
+        program.prompt("go")
+        write(program, name, content)
+        answers = [flow.stop(program).blocked for _ in range(4)]
+        assert ["a.py" in answer for answer in answers] == [True, True, True, False]
+
+
+@pytest.fixture
+def worktree(program):
+    git.run(program, "init", "-q")
+    program.write("old.py")
+    git.run(program, "add", ".")
+    git.run(program, "commit", "-qm", "first")
+    return lambda: (git.run(program, "worktree", "add", "-q", "w"), program.project / "w")[1]
+
+
+@pytest.mark.parametrize("folder", ["w", "."])
+def test_a_new_worktrees_files_are_no_change(program, worktree, folder):
+    given(program, {"on": "stop", "run": "echo got {files}.; false"})
+    program.prompt("go")
+    worktree()
+    write(program, f"{folder}/new.py")
+    assert "got new.py.\n" in flow.stop(program, cwd=program.project / folder).blocked
+
+
+def test_a_commit_in_a_worktree_is_checked_there(program, worktree):
+    given(program, {"on": "commit", "run": "pwd; false"})
+    folder = worktree()
+    assert f"{folder}" in program.before("Bash", {"command": "git -C w commit -am x"}).denied
+
+
+@pytest.mark.parametrize("run", ['sh -c "wc {files}"', "sh -c 'wc {files}'", "sh <<E\n{files}\nE"])
+def test_names_are_never_put_into_another_shells_script(program, run):
+    given(program, {"on": "edit", "run": run})
+    assert "as a word of its own" in write(program, "x$(touch made).py").user
+    flow.step(program)
+    assert not (program.project / "made").exists()
+
+
 def test_a_failure_sends_the_agent_back_until_it_passes(failing):
     answer = flow.stop(failing)
     assert "2 failed" in answer.blocked

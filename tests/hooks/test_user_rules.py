@@ -42,6 +42,7 @@ def fitting(program, lines):
             ["pnpm install", "echo npm install", "git commit -m 'npm i'", "npmrc x", "which npm"],
         ),
         ("git push *", ["git -C web push origin", "git push"], ["git log push"]),
+        ("{yarn,bun} *", ["yarn", "bun add a"], ["bunx a"]),
         ("sudo *", ["sudo ls", "A=1 sudo -u me ls", "sudo sh -c 'ls'"], ["ls sudo"]),
         ("./deploy.sh prod*", ["./deploy.sh production"], ["./deploy.sh test"]),
     ],
@@ -49,6 +50,54 @@ def fitting(program, lines):
 def test_a_command_glob(program, glob, fits, others):
     given(program, {"on": "shell", "command": glob, **DENY})
     assert fitting(program, fits + others) == fits
+
+
+@pytest.mark.parametrize(
+    ("listed", "fits", "other"),
+    [
+        (["packages/*/dist"], "packages/x/dist/a.js", "packages/x/src/dist.js"),
+        (["src", "!**/generated"], "src/a", "src/generated/a"),
+        (["."], "a/b", "../b"),
+        (["../other/**"], "../other/a", "other/a"),
+    ],
+)
+def test_a_folder_stands_for_all_in_it(program, listed, fits, other):
+    given(program, {"on": "write", "files": listed, **DENY})
+    assert fitting(program, [f"touch {fits}", f"touch {other}"]) == [f"touch {fits}"]
+
+
+def test_indirect_writes(program):
+    program.write("db/migrations/1.sql")
+    program.write("db/cache/a")
+    program.write("p.diff", "--- a/db/migrations/1.sql\n+++ b/db/migrations/1.sql\n@@\n+x\n")
+    given(program, {"on": "write", "files": ["db/migrations/**"], **DENY})
+    fits = ["rm -rf db", "mv db old", "git restore db/migrations/1.sql", "git apply p.diff"]
+    fits += ["patch -p1 < p.diff", "patch db/migrations/1.sql x", "git checkout -- db/migrations"]
+    others = ["rm -rf db/cache", "cp a db", "git apply --check p.diff", "git restore --staged db"]
+    assert fitting(program, fits + others) == fits
+
+
+def test_a_searchs_filter_names_files(program):
+    program.write("vault/key")
+    given(program, {"on": "read", "files": ["vault/**"], **DENY})
+    assert program.before("Grep", {"pattern": "a", "glob": "vault/**"}).denied
+    assert not program.before("Grep", {"pattern": "a", "glob": "*.py"}).denied
+
+
+def test_a_config_in_a_subfolder_does_not_move_the_users_globs(program):
+    program.write(".git/HEAD")
+    program.write("src/.tenterhook.json", "{}")
+    given(program, {"on": "read", "files": ["vault/**"], **DENY})
+    secret, inside = program.write("vault/key"), program.project / "src"
+    env = {"CLAUDE_PROJECT_DIR": inside}
+    assert program.before("Read", {"file_path": secret}, cwd=inside, env=env).denied
+
+
+@pytest.mark.faults
+def test_a_limit_that_one_rule_meets_spares_the_others(program):
+    given(program, {"on": "read", "files": ["a"], **DENY})
+    program.write(".tenterhook.json", json.dumps({"rules": [{"on": "shell", **DENY}]}))
+    assert program.before("Bash", {"command": "touch a" + "{a,b}" * 11}).denied
 
 
 def test_both_conditions_must_hold(program):
@@ -199,7 +248,7 @@ def test_the_user_turns_off_a_projects_rule(program):
         ({"matches": "(" * 900}, "rules[0].matches: not a valid pattern"),
         ({"matches": "a" * 2001}, "over the limit of 2,000 characters"),
         ({"matches": "((a{999}){999}){999}"}, "repeats are too large"),
-        ({"matches": "a{999}(?#){999}(?#){999}"}, "repeats are too large"),
+        ({"matches": "a{999}(?#){999}(?#){999}"}, "not a valid pattern"),
         ({"matches": "(?x)a{9 9 9 #\n9 9 9 9}"}, "repeats are too large"),
         ({"matches": "(" * 40 + "a" + ")+b" * 40}, "repeats are too large"),
         ({"action": "block"}, 'rules[0].action: must be "deny" or "ask" or "tell"'),

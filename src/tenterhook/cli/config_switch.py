@@ -1,5 +1,7 @@
 """`config enable` and `config disable`, for hooks and for single entries of theirs."""
 
+import re
+
 from tenterhook.base import text
 from tenterhook.base.errors import CommandError
 from tenterhook.cli import config_edit, config_store, output, workspace
@@ -42,6 +44,8 @@ def switch(config: Config, names: list[str], enable: bool, in_project: bool) -> 
         # The name of an entry that is gone can still be taken off the list.
         if not (enable and (name in config.disabled or name in off_by_project)):
             check_name(config, name)
+        if not (enable or in_project) and re.fullmatch(r".*:project-\d+", name):
+            raise CommandError(f"in your config, {name} would count in any project. Add --project.")
 
     def change(source: str) -> str:
         if enable and any(map(REGISTRY.get, names)):

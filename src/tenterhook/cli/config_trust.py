@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 from tenterhook.base import text
 from tenterhook.base.errors import CommandError
@@ -30,6 +31,8 @@ def trust(folder: str) -> None:
         print(f"Commands in {_exact(config_store.project_file(config))}:")
         for number, given in enumerate(commands, 1):
             print(_described(given, number))
+        if agrees("Let them run?") is False:
+            raise CommandError("nothing was changed.")
     record(folder, config.top, commands)
     print(output.unbroken(f"{folder} is trusted"))
     if commands:
@@ -39,6 +42,14 @@ def trust(folder: str) -> None:
             "To undo this, run `tenterhook config untrust`."
         )
     workspace.warn_of_problems(Config(REGISTRY, folder, PROCESS))
+
+
+def agrees(question: str) -> bool | None:
+    """Ask at a terminal. Without one there is no answer, as a pipe may be the agent's."""
+    if not (sys.stdin and sys.stdin.isatty()):
+        return None
+    print(f"{question} [y/N] ", end="", flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def record(folder: str, top: str, commands: Sequence[object]) -> None:

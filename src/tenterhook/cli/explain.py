@@ -194,6 +194,8 @@ def _why_skipped(hook: Hook, handled: Handled, host: HostEntry) -> str:
     for on in (on for on in subscriptions if on.kind in kinds):
         if on.commands:
             return f"only for /{', /'.join(on.commands)}"
+        if on.line and getattr(happened[0], "tool", "") in on.tools:
+            return "not for this command"
         if on.suffix and getattr(happened[0], "tool", "") in on.tools:
             return f"only for {on.suffix} files"
     return "not for this tool" if any(on.kind in kinds for on in subscriptions) else _OTHER_EVENT

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from pathlib import PurePath
 
 from tenterhook.base import text
@@ -49,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
         "Its commands will run outside the host's permission checks, and the project will be "
         "trusted: its config may then set anything."
     )
-    if not (arguments.yes or _agrees()):
+    if not (arguments.yes or config_trust.agrees("Write it?")):
         raise CommandError("nothing was written. To accept it, run `tenterhook init --yes`.")
     plan.apply()
     try:
@@ -87,11 +86,3 @@ def _notes(tools: list[Tool], folder: Folder) -> Iterator[str]:
             yield f"{program} is missing. Install the project's dependencies."
         elif "/" not in program and not process.find_program(program, PROCESS):
             yield f"`{program}` is not on your PATH. Install it, or change the command."
-
-
-def _agrees() -> bool:
-    """Only a terminal can agree: a pipe may be the agent's."""
-    if not (sys.stdin and sys.stdin.isatty()):
-        return False
-    print("Write it? [y/N] ", end="", flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")

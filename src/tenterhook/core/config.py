@@ -75,6 +75,11 @@ class Config:
             else:
                 self.disabled[name] = file.path
 
+    def has_options(self, hook: str) -> bool:
+        """Tell whether a config file has a section for a hook."""
+        user, project = self.user, self.project
+        return bool((user and hook in user.hooks) or (project and hook in project.hooks))
+
     def is_off(self, hook: str, entry: str) -> bool:
         """Tell whether one entry of a hook has been turned off."""
         return bool(self.disabled) and f"{hook}:{entry.lower()}" in self.disabled
@@ -180,7 +185,7 @@ class Config:
     def check_all(self) -> None:
         """Validate every configured option now, instead of when its hook first runs."""
         for hook in self.registry:
-            if any(file and hook.name in file.hooks for file in (self.user, self.project)):
+            if self.has_options(hook.name):
                 self.chosen(hook)
             if hook.setting in self.lists:
                 hook.load().list_entries(self)

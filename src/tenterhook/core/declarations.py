@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from tenterhook.base.hints import Iterator, Literal
+from tenterhook.base.hints import Callable, Iterator, Literal
 from tenterhook.core import events
 from tenterhook.core.events import EventKind, ToolKind
 from tenterhook.core.host import Ability, Host
@@ -26,14 +26,22 @@ class On:
         commands: tuple[str, ...] = (),
         needs: Ability | Literal[""] = "",
         seconds: int = 0,
+        line: Callable[[str], bool] | None = None,
+        if_configured: bool = False,
     ) -> None:
-        """`needs` is an ability of the host; `seconds` the most that a slow hook may take."""
+        """`needs` is an ability of the host; `seconds` the most that a slow hook may take.
+
+        `line` is a quick test of a shell command. With `if_configured`, the event is wanted only
+        where a config has options for the hook.
+        """
         self.kind = kind
         self.tools = tools
         self.suffix = suffix
         self.commands = commands
         self.needs = needs
         self.seconds = seconds
+        self.line = line
+        self.if_configured = if_configured
 
     def matches(self, event: events.Event) -> bool:
         """Tell whether an event is one of those described."""
@@ -46,7 +54,7 @@ class On:
         if self.tools and event.tool not in self.tools:
             return False
         if not self.suffix:
-            return True
+            return not self.line or self.line(event.command)
         if event.tool == events.READ:
             return paths.suffix(event.path) == self.suffix
         # A write through a link changes the file that it leads to.

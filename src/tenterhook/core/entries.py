@@ -6,7 +6,7 @@ Each has a name, by which it is logged and can be turned off alone, as `HOOK:NAM
 from tenterhook.base import globs, jsonio, text
 from tenterhook.base.hints import Generic, TypeVar
 from tenterhook.base.record import Record
-from tenterhook.system import paths
+from tenterhook.system import files, paths
 from tenterhook.system.request import Request
 
 Value = TypeVar("Value")
@@ -51,6 +51,13 @@ def covers(listed: list[str], path: str, root: str, request: Request) -> bool:
     return bool(listed) and not any(_covers(glob, path, root, request) for glob in exceptions)
 
 
+def named_inside(listed: list[str], folder: str, root: str) -> list[str]:
+    """Return the existing paths in a folder that globs name without a wildcard."""
+    named = (paths.join(root, glob.removesuffix("/**")) for glob in listed)
+    inside = (paths.normalize(path) for path in named if paths.is_possible(path))
+    return [path for path in inside if paths.is_inside(path, folder) and files.exists(path)]
+
+
 def _covers(glob: str, path: str, root: str, request: Request) -> bool:
     if glob.startswith("~/"):
         glob, root = glob[2:], request.home() or "/dev/null"
@@ -59,9 +66,15 @@ def _covers(glob: str, path: str, root: str, request: Request) -> bool:
         glob = glob.lstrip("/")
         if root != "/" and _covers(glob, path, "/", request):
             return True
+    while glob.startswith("../"):
+        glob, root = glob[3:], paths.parent(root)
     name = paths.relative(path, root)
     if name.startswith("/"):
         return False
     glob = glob.removeprefix("./").rstrip("/")
     # `app/(shop)/[...slug]` is a folder's name in several web frameworks.
-    return paths.is_inside(name, glob.removesuffix("/**")) or globs.matches(glob, name)
+    if glob in ("", ".") or paths.is_inside(name, glob.removesuffix("/**")):
+        return True
+    while name and not globs.matches(glob, name):
+        name = name.rpartition("/")[0]
+    return bool(name)

@@ -139,6 +139,7 @@ class ToolCall(Event):
     path: str = ""  # Absolute; the first file where there are several.
     partial: bool = False  # A read of only some lines, or todos that are not the whole list.
     command: str = ""
+    file_filter: str = ""  # The glob to which a search of files' contents is limited.
     changes: tuple[FileChange, ...] = ()
     output: str = ""  # Or the error.
     saved_output: str = ""  # The file in which the host has put the whole output.

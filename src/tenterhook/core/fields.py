@@ -216,4 +216,7 @@ def object_schema(known: dict[str, Field]) -> JsonObject:
         name: {"description": field.doc, **field.schema(), "default": field.default}
         for name, field in known.items()
     }
+    for name, field in known.items():
+        if field.choices and isinstance(field.default, str) and field.default not in field.choices:
+            del properties[name]["default"]  # It is required.
     return {"type": "object", "properties": properties, "additionalProperties": False}

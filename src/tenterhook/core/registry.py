@@ -69,6 +69,8 @@ class Registry(HookTable):
             # The cheapest checks come first.
             if (fact or hook) in done or (hook.setting and hook.setting not in lists):
                 continue
+            if on.if_configured and not context.config.has_options(hook.name):
+                continue
             if not (on.needs in met and on.matches(event) and context.is_enabled(hook.name)):
                 continue
             if not fact or any(own.needs in met for own in hook.on):

@@ -34,6 +34,7 @@ from tenterhook.core.host import BRIDGE_HOOKS, COMPACT, EDIT_HISTORY, RAISE_EFFO
 from tenterhook.core.registry import Hook, On, Registry
 from tenterhook.markdown import EXTENSIONS
 from tenterhook.session.table import INSTRUCTIONS, PAUSES, REQUESTS, TODOS, TOUCHED, USAGE
+from tenterhook.shell.prefilter import may_destroy
 
 _BRIDGED: Final = (SESSION_START, PROMPT, BEFORE_TOOL, AFTER_TOOL, STOP, BEFORE_COMPACT)
 _CHECKPOINT = (REQUESTS, TOUCHED, TODOS)
@@ -52,7 +53,13 @@ REGISTRY = Registry(
             On(PROMPT, commands=("allow-sorry",)),
             guard=True,
         ),
-        Hook("command-guard", On(BEFORE_TOOL), guard=True, has_entries=True),
+        Hook(
+            "command-guard",
+            On(BEFORE_TOOL, SHELL, line=may_destroy),
+            On(BEFORE_TOOL, if_configured=True),
+            guard=True,
+            has_entries=True,
+        ),
         Hook("context-loader", On(SESSION_START), On(SHELL_SETUP)),
         Hook(
             "claude-code-hooks",

@@ -184,3 +184,12 @@ def awaits_background(event: Stop, context: Context) -> bool:
             pauses.awaited = (pauses.awaited + fresh)[-max(_MAX_KEPT, len(commands)) :]
             pauses.awaited_at = context.now  # So that later hooks get the same answer.
     return has_subagents(event) or pauses.awaited_at == context.now
+
+
+def awaits_an_end(event: Stop, context: Context) -> bool:
+    """Tell the same, but do not wait for servers alone: nothing would wake the agent."""
+    if not awaits_background(event, context):
+        return False
+    from tenterhook.shell import servers
+
+    return not all(servers.never_ends(task.command) for task in event.running)

@@ -73,6 +73,7 @@ def accesses(event: events.ToolCall, context: Context) -> list[Access]:
         elif event.tool in (events.READ, events.SEARCH, events.WRITE, events.EDIT):
             writes = event.tool in (events.WRITE, events.EDIT)
             known.accesses = [Access(path=path, writes=writes) for path in event.touched()]
+            known.accesses += _of_filter(event) if event.file_filter else []
         elif event.tool in (events.MCP, events.OTHER):
             named = dict.fromkeys([*event.touched(), *_files_named(event, context)])
             # What such a tool does with a file is unknown, and most read it.
@@ -99,6 +100,13 @@ def _of_shell(event: events.ToolCall, context: Context) -> Iterator[Access]:
         for use in file_uses.of(program):
             for path in disk.paths_of(use.word, use.folder):
                 yield Access(path=path, writes=use.writes, added=use.added)
+
+
+def _of_filter(event: events.ToolCall) -> Iterator[Access]:
+    from tenterhook.shell import expansion, file_uses
+
+    word = file_uses.filtered(event.path or event.session.cwd, event.file_filter)
+    return (Access(path=path, writes=False) for path in expansion.Disk().paths_of(word, ""))
 
 
 def _files_named(event: events.ToolCall, context: Context) -> Iterator[str]:

@@ -75,7 +75,7 @@ class Disk:
         return [
             path
             for pattern in patterns(word, folder)
-            for path in self._matching(pattern) or [literal(pattern)]
+            for path in self._matching(pattern) or [literal(pattern)] * (not word.only_files)
         ]
 
     def _matching(self, pattern: str) -> list[str]:

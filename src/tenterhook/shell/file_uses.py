@@ -2,7 +2,7 @@
 
 from tenterhook.base.hints import Callable, Iterator
 from tenterhook.base.record import Record
-from tenterhook.shell import find_command, options, programs, scope
+from tenterhook.shell import find_command, options, programs, scope, words
 from tenterhook.shell.programs import Program
 from tenterhook.system import files, paths
 
@@ -47,6 +47,8 @@ _COPIERS = {
 _GREP = "-e -f -m -A -B -C -d --regexp --file --include --exclude --exclude-dir --max-count"
 _RIPGREP = f"{_GREP} -g -t -T -r -j -M --glob --iglob --type --type-not --context --max-depth"
 _CURL_DATA = "-d -F -H --data --data-binary --data-ascii --data-urlencode --json --form --header"
+_MOST_FILTERS = 10
+_LONGEST_PATCH = 1 << 20
 _STREAMS = ("-", "/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty")
 
 
@@ -69,6 +71,12 @@ def of(program: Program) -> list[Use]:
             for word, writes, added in rule(program)
         ]
     return [use for use in found if use.word and use.word not in _STREAMS]
+
+
+def filtered(folder: str, pattern: str) -> str:
+    """Return a word for the files that a search's filter names directly in a folder."""
+    pattern = pattern.removeprefix("**/")
+    return "" if pattern[:1] in "!" else words.below(folder, pattern, only_files=True)
 
 
 def _read(named: list[str]) -> _Found:
@@ -124,7 +132,10 @@ def _searcher(program: Program) -> _Found:
         return
     named = given.operands[not given.has("-e", "-f", "--regexp", "--file") :]
     searches_here = given.has("-r", "-R", "--recursive") if is_grep else not program.fed
-    yield from _read(named or ["."] * (searches_here and "xargs" not in program.wrappers))
+    named = named or ["."] * (searches_here and "xargs" not in program.wrappers)
+    yield from _read(named)
+    for pattern in given.values("--include", "--glob", "--iglob", "-g")[:_MOST_FILTERS]:
+        yield from _read([filtered(folder, pattern) for folder in named[:_MOST_FILTERS]])
     yield from _read(given.values("-f", "--file"))
 
 
@@ -222,8 +233,12 @@ def _find(program: Program) -> _Found:
 def _git(program: Program) -> _Found:
     action, *arguments = programs.git_subcommand(program) or [""]
     given = options.parse(arguments, "-s -L --source")
-    if action == "apply":
-        yield from _patch(program)
+    if action == "apply" and not given.has("--check", "--stat", "--numstat", "--cached"):
+        yield from _patched(program, given.operands)
+    elif action == "restore" and (given.has("-W", "--worktree") or not given.has("-S", "--staged")):
+        yield from _written(given.operands)
+    elif action == "checkout" and "--" in arguments:
+        yield from _written(arguments[arguments.index("--") + 1 :])
     elif action in ("rm", "mv") and not given.has("--cached"):
         yield from _written(given.operands)
     elif action in ("add", "diff", "blame"):
@@ -237,9 +252,27 @@ def _git(program: Program) -> _Found:
 
 
 def _patch(program: Program) -> _Found:
+    given = options.parse(program.arguments, "-i -p -o -r -B -F --input")
+    if not given.has("--dry-run"):
+        yield from _written(given.operands[:1])
+        yield from _patched(program, given.operands[1:] + given.values("-i", "--input"))
+
+
+def _apply_patch(program: Program) -> _Found:
+    return _changed_by(program.input or "".join(program.arguments[:1]))
+
+
+def _patched(program: Program, named: list[str]) -> _Found:
+    """Yield the files of a patch that is in the line, or in the first file that it names."""
+    named = named + [redirect.target for redirect in program.redirects if not redirect.writes]
+    path = scope.absolute(named[0], program.folder) if named else ""
+    saved = files.read_part(path, 0, _LONGEST_PATCH).decode("utf-8", "replace") if path else ""
+    return _changed_by(saved or program.input)
+
+
+def _changed_by(text: str) -> _Found:
     from tenterhook.shell import patch_texts
 
-    text = program.input or "".join(program.arguments[:1])
     return ((path, True, added) for path, added in patch_texts.added_by(text).items())
 
 
@@ -251,11 +284,12 @@ _RULES: dict[str, Callable[[Program], _Found]] = {
     **dict.fromkeys(("sed", "gsed"), _sed),
     **dict.fromkeys(("awk", "gawk", "mawk", "jq", "yq"), _filter),
     **dict.fromkeys(("source", "."), _source),
-    **dict.fromkeys(("patch", "apply_patch", "applypatch"), _patch),
+    **dict.fromkeys(("apply_patch", "applypatch"), _apply_patch),
     "curl": _curl,
     "dd": _dd,
     "find": _find,
     "git": _git,
+    "patch": _patch,
     "perl": _perl,
     "tar": _tar,
     "wget": _wget,

@@ -21,6 +21,10 @@ class Find(Record):
     deletes: bool
     commands: list[list[str]]  # Those of `-exec` and the like, with `{}` still in them.
 
+    def given_to(self, program: str) -> list[str]:
+        """Return the words for what a program gets. A script may act on only some of it."""
+        return [words.UNKNOWN] if program.endswith("sh") else self.selected
+
 
 def parse(arguments: list[str]) -> Find:
     """Read the arguments of `find`."""
@@ -34,6 +38,9 @@ def parse(arguments: list[str]) -> Find:
             commands.append(list(takewhile(lambda word: word not in (";", "+"), rest)))
             # A command that comes first is a test for what follows it.
             is_narrowed |= len(commands) > 1
+        elif word == "-delete" and not tests and not is_narrowed:
+            tests[word] = ""
+            break  # The tests after it come too late.
         elif word in _VALUED:
             tests[word] = next(rest, "")
         elif word in _SELECTING_ALL:
@@ -57,5 +64,5 @@ def _selected(roots: list[str], tests: dict[str, str]) -> list[str]:
     if tests.get("-mindepth", "0") not in ("0", "1"):
         return []
     if name and name != "*":
-        return [words.glob(f"{root}/{name}", f"{words.pattern_of(root)}/{name}") for root in roots]
+        return [words.below(root, name, only_files=kind == "f") for root in roots]
     return roots if not kind or (kind == "f" and "-maxdepth" not in tests) else []

@@ -3,6 +3,10 @@
 _SEPARATORS = b"""'"`;&|()<>/\\"""
 _TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 _QUOTES = b"""'"\\$"""
+_DESTRUCTIVE = frozenset(
+    (b"rm", b"-delete", b"mv", b"rsync", b"chmod", b"chown", b"chgrp", b"diskutil", b"dev")
+)
+_LONGEST = 1 << 20  # `may_destroy` runs outside the time limit of a hook.
 
 
 def rough_words(line: str) -> list[str]:
@@ -10,11 +14,14 @@ def rough_words(line: str) -> list[str]:
     return line.encode("utf-8", "replace").translate(_TO_SPACES).decode().split()
 
 
-def unquoted_words(line: str) -> list[str]:
-    """Return those words as they are once the shell has removed quotes from within them."""
-    data = line.encode("utf-8", "replace")
+def may_destroy(line: str) -> bool:
+    """Tell whether a line may delete or move files, change their modes, or write to a device."""
+    if len(line) > _LONGEST:
+        return True
+    data = line.replace("/dev/null", "").encode("utf-8", "replace")
     if "\\" in line:
         # In text for `printf`, `\n` ends a word. Elsewhere it is the letter.
         data = data.replace(b"\\\n", b"")
         data += b" " + data.replace(b"\\n", b" ").replace(b"\\t", b" ")
-    return data.translate(_TO_SPACES, _QUOTES).replace(b"=", b" ").decode().split()
+    words = data.translate(_TO_SPACES, _QUOTES).replace(b"=", b" ").split()
+    return not _DESTRUCTIVE.isdisjoint(words)

@@ -158,7 +158,10 @@ def _most_recent(variables: dict[str, str]) -> dict[str, str]:
 
 def _after_options(arguments: list[str], at: int, valued: tuple[str, ...]) -> int:
     while at < len(arguments) and arguments[at].startswith("-"):
-        at += 2 if arguments[at] in valued else 1
+        word = arguments[at]
+        # In a cluster such as `-iu`, only the last letter takes the next word.
+        letters = [f"-{letter}" in valued for letter in word[1:20]] if word[1:2] != "-" else []
+        at += 2 if word in valued or (letters[-1:] == [True] and not any(letters[:-1])) else 1
     return at
 
 
@@ -211,10 +214,13 @@ def _take_input_as_arguments(program: Program, placeholder: str, limits: words.L
     if source and source.name == "find" and limits.allow(len(source.arguments)):
         from tenterhook.shell import find_command
 
-        items = find_command.parse(source.arguments).selected
+        items = find_command.parse(source.arguments).given_to(program.name)
+    elif source and source.folder == program.folder and (listed := words.listed_by(source.words)):
+        items = [listed]
+    items = items or [words.UNKNOWN]
     leading = program.words[: len(program.words) - len(program.arguments)]
     if placeholder:
-        program.arguments = _filled(program.arguments, placeholder, items or [words.UNKNOWN])
+        program.arguments = _filled(program.arguments, placeholder, items)
     else:
         program.arguments = program.arguments + items
     program.words = leading + program.arguments
@@ -244,7 +250,7 @@ def _run_by_find(program: Program, command: words.Command) -> list[words.Command
         known = known if is_alone else scope.in_folder(known, "")
     return [
         words.Command(
-            words=_filled(run, "{}", find.selected),
+            words=_filled(run, "{}", find.given_to(paths.name(run[0]))),
             fed=False,
             redirects=[],
             substituted=[],

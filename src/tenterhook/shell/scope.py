@@ -1,6 +1,6 @@
 """What a shell's own commands do to its variables and its folder, which is the variable `PWD`."""
 
-from tenterhook.system import paths
+from tenterhook.system import files, paths
 
 MAX_VARIABLES = 100
 # No variable can have these names.
@@ -52,6 +52,23 @@ def without(known: dict[str, str], names: list[str]) -> dict[str, str]:
     return known
 
 
+def common(one: dict[str, str], other: dict[str, str]) -> dict[str, str]:
+    """Return what is known after either of two branches."""
+    return {name: value for name, value in one.items() if other.get(name) == value}
+
+
+def after_function(outside: dict[str, str], inside: dict[str, str]) -> dict[str, str]:
+    """Return the variables without those that a function sets, as it may be called at any time."""
+    changed = [name for name, value in inside.items() if outside.get(name) != value]
+    return without(outside, [*changed, "PWD"] if _PUSHED in inside else changed)
+
+
+def cannot_enter(words: list[str], known: dict[str, str]) -> bool:
+    """Tell whether a command is a `cd` to a folder that is not there now."""
+    target = _moved("cd", words[1:], known).get("PWD") if words[0] == "cd" else ""
+    return bool(target) and not files.is_folder(target or "")
+
+
 def absolute(path: str, folder: str) -> str:
     """Return a path in full and normalised, or an empty string if a part of it is unknown."""
     if not path or not (folder or path[0] == "/"):
@@ -85,6 +102,6 @@ def _moved(name: str, arguments: list[str], known: dict[str, str]) -> dict[str, 
         target = known.get("OLDPWD", "") if operands[0] == "-" else operands[0] or here
     if name == "pushd":
         pushed = f"{here}\0{pushed}" if len(pushed) < paths.LONGEST else ""
-    is_glob = "*" in target or "?" in target
+    is_glob = any(letter in target for letter in "*?{")
     known = known | {_PUSHED: pushed, "OLDPWD": here or "\0"}
     return in_folder(known, "" if is_glob else absolute(target, here))

@@ -2,7 +2,7 @@
 
 from tenterhook.base.record import Record
 from tenterhook.shell import programs
-from tenterhook.shell.words import UNKNOWN
+from tenterhook.shell.words import UNKNOWN, Glob
 from tenterhook.system import paths, process
 from tenterhook.system.request import Request
 
@@ -56,7 +56,9 @@ def new_sessions(line: str, folder: str, request: Request) -> list[NewSession]:
         if program.name == "cd" and program.arguments:
             folder = paths.join(folder, request.expand_home(program.arguments[-1]))[: paths.LONGEST]
         elif program.name == "tmux" and "sudo" not in program.wrappers:
-            settings, commands = parse(program.arguments)
+            # A loop's variable stands for several names.
+            given = [UNKNOWN if isinstance(word, Glob) else word for word in program.arguments]
+            settings, commands = parse(given)
             socket = paths.join(folder, _socket(settings, program.variables, request))
             if UNKNOWN not in socket:
                 found += [

@@ -31,6 +31,8 @@ _QUOTED_PART = Pattern(
 )
 _OPENERS = frozenset(("if", "then", "else", "elif", "while", "until", "do", "!", "{"))
 _CLOSERS = frozenset(("fi", "done", "}"))
+_BRANCHING = frozenset(("if", "while", "until", "for", "select", "case"))
+_MOST_LOOP_ITEMS = 30
 _WILD = frozenset("*?[{")
 _QUOTES = frozenset("'\"\\")
 _ESCAPE = {ord(letter): f"\\{letter}" for letter in "\\*?[]{},(|)"}
@@ -40,6 +42,7 @@ class Glob(str):
     """A word that the shell expands. In its `pattern`, what was quoted has a backslash."""
 
     pattern: str
+    only_files = False  # It matches no folder.
 
 
 class Redirect(Record):
@@ -67,6 +70,7 @@ class Limits:
 
     def __init__(self, line: str, variables: dict[str, str] | None) -> None:
         self.is_exceeded = False
+        self.is_at_start = True  # No command comes before, so the disk is still as it is now.
         self._left = 4 * len(line) + 100 * sum(map(len, (variables or {}).values()))
 
     def allow(self, size: int) -> bool:
@@ -93,6 +97,21 @@ def glob(text: str, pattern: str) -> Glob:
     word = Glob(text)
     word.pattern = pattern
     return word
+
+
+def below(folder: str, pattern: str, *, only_files: bool) -> Glob:
+    """Return a word for what a pattern matches in a folder."""
+    word = glob(f"{folder}/{pattern}", f"{pattern_of(folder)}/{pattern}")
+    word.only_files = only_files
+    return word
+
+
+def listed_by(words: list[str]) -> Glob | None:
+    """Return a word for what a command prints, if it is a plain `ls`."""
+    flags = "".join(words[1:])
+    if words[:1] != ["ls"] or flags.strip("-1aA") or any(word[:1] != "-" for word in words[1:]):
+        return None
+    return glob("*", "{*,.*}" if "a" in flags.lower() else "*")
 
 
 def pattern_of(word: str) -> str:
@@ -122,20 +141,22 @@ class _Reader:
         self._limits = limits
         self._commands = commands
         self._heredocs: list[tuple[str, bool, Command]] = []  # Delimiter, if quoted, and reader.
-        # For each open brace: if it is a function's, the variables outside it.
-        self._braces: list[dict[str, str] | None] = []
+        # Each open `{`, function or branch, and the variables before it.
+        self._blocks: list[tuple[str, dict[str, str] | None]] = []
 
     def read_list(self, depth: int, *, fed: bool = False, source: Command | None = None) -> None:
         """Read commands up to the parenthesis that closes this list, or to the end."""
         if depth > _DEEPEST:
             self._at, self._limits.is_exceeded = len(self._line), True
         outside, command = self._known, _new_command(source)
-        redirect, piped, in_pattern, defines = "", False, False, False
+        redirect, piped, in_pattern, brace = "", False, False, "group"
         while self._at < len(self._line):
             token, words = _TOKEN.match(self._line, self._at), command.words
             if token is None:
                 start = self._at
                 word = self._read_word(depth, command)
+                if not (redirect or words or (in_pattern and word != "esac")):
+                    self._follow_keyword(word)
                 if redirect:
                     self._redirect(command, redirect, word, self._line[start : self._at])
                 elif word == "esac" and not words:
@@ -143,8 +164,8 @@ class _Reader:
                 elif word == "in" and words[:1] == ["case"]:
                     command.words, in_pattern = [], True
                 elif word == "{" and (not words or words[0] == "function"):
-                    self._open_brace(is_function=defines or bool(words))
-                    command.words, fed, defines = [], fed or piped or bool(words), False
+                    self._open("function" if words else brace)
+                    command.words, fed, brace = [], fed or piped or bool(words), "group"
                 elif word in ("while", "until") and piped and not words:
                     fed = True
                 elif not in_pattern and (words or word not in _OPENERS):
@@ -158,20 +179,22 @@ class _Reader:
                 piped = piped or found.lstrip("0").startswith("<")
             elif token.lastgroup == "test":
                 self._look_into(found[2:], depth, command)
+                self._forget_loop_items()
             elif token.lastgroup != "operator":
                 continue
             elif in_pattern:
                 in_pattern = found != ")"
             elif found == "(":
                 self.read_list(depth + 1, fed=fed or piped, source=command.source)
-                defines = False
+                brace = "group"
             elif found[0] == "(":
-                command.words, defines = [], True  # They were the name of a function.
+                command.words, brace = [], "function"  # They were the name of a function.
             elif found == "\n" and not (words or command.redirects):
                 self._read_heredocs(depth)
             else:
                 piped_on = found in ("|", "|&")
-                self._add(command, fed=fed or piped, in_subshell=piped_on or found == "&")
+                self._add(command, fed=fed or piped, before=found)
+                brace = "branch" if found in ("&&", "||") else "group"
                 if found == "\n":
                     self._read_heredocs(depth)
                 elif found == ")" and depth:
@@ -181,18 +204,37 @@ class _Reader:
                     self._commands[-1] if piped_on and self._commands else source
                 )
                 piped, in_pattern = piped_on, found.startswith((";;", ";&"))
-        self._add(command, fed=fed or piped, in_subshell=False)
+                if in_pattern:
+                    self._follow_keyword("else")
+        self._add(command, fed=fed or piped, before="")
 
-    def _open_brace(self, *, is_function: bool) -> None:
-        self._braces.append(self._known if is_function else None)
-        if is_function and self._known:
+    def _follow_keyword(self, word: str) -> None:
+        """Keep what a branch sets from counting as known outside it."""
+        if word in _BRANCHING:
+            self._open("branch")
+            if word != "for":
+                self._forget_loop_items()
+        elif (word in _CLOSERS or word in ("else", "elif", "esac")) and self._blocks:
+            kind, outside = self._blocks[-1] if word in ("else", "elif") else self._blocks.pop()
+            if kind != "group" and outside is not None and self._known is not None:
+                merge = scope.after_function if kind == "function" else scope.common
+                self._known = merge(outside, self._known)
+
+    def _open(self, kind: str) -> None:
+        self._blocks.append((kind, self._known))
+        if kind == "function" and self._known:
             # It may be called from any folder, and after any variable has changed.
             self._known = {"HOME": self._known.get("HOME", UNKNOWN)}
 
-    def _add(self, command: Command, *, fed: bool, in_subshell: bool) -> None:
+    def _forget_loop_items(self) -> None:
+        """After a test, a loop's variable may stand for only some of its items."""
+        if self._blocks and self._known:
+            looped = [name for name, value in self._known.items() if isinstance(value, Glob)]
+            self._known = scope.without(self._known, looped) if looped else self._known
+
+    def _add(self, command: Command, *, fed: bool, before: str) -> None:
+        """Take in a command, which stands `before` an operator."""
         if command.words and command.words[0] in _CLOSERS:
-            if command.words[0] == "}" and self._braces:
-                self._known = self._braces.pop() or self._known
             command.words = []
         if not command.words:
             if not command.redirects:
@@ -200,8 +242,25 @@ class _Reader:
             command.words = [":"]
         command.fed, command.known = fed, self._known
         self._commands.append(command)
-        if self._known is not None and not in_subshell:
-            self._known = scope.after(command.words, self._known)
+        is_first, self._limits.is_at_start = self._limits.is_at_start, False
+        if self._known is None or before in ("|", "|&", "&"):
+            return
+        is_tested = before in ("&&", "||")
+        goes_on = is_first and not (is_tested or self._blocks)
+        if goes_on and scope.cannot_enter(command.words, self._known):
+            return
+        self._known = scope.after(command.words, self._known)
+        if command.words[:3:2] == ["for", "in"]:
+            self._bind(command.words[1], command.words[3:], self._known)
+        elif is_tested and command.words[0] not in ("echo", "printf"):
+            self._forget_loop_items()
+
+    def _bind(self, name: str, items: list[str], known: dict[str, str]) -> None:
+        """Let a loop's variable stand for all of its items at once."""
+        if 0 < len(items) <= _MOST_LOOP_ITEMS and not any(UNKNOWN in item for item in items):
+            form = "{%s}" if items[1:] else "%s"
+            every = glob(form % ",".join(items), form % ",".join(map(pattern_of, items)))
+            self._known = scope.updated(known, {name: every})
 
     def _redirect(self, command: Command, operator: str, word: str, as_written: str) -> None:
         operator = operator.lstrip("0123456789")
@@ -235,7 +294,9 @@ class _Reader:
             elif kind in ("array", "unknown"):
                 self._look_into(text[2:], depth, command)
                 text = f"={UNKNOWN}" if kind == "array" else UNKNOWN
-            if not quoted and kind in ("bare", "name"):
+            if isinstance(text, Glob):
+                is_glob = True
+            elif not quoted and kind in ("bare", "name"):
                 unquoted.add(len(parts))
                 is_glob = is_glob or not _WILD.isdisjoint(text)
             parts.append(text)
@@ -265,7 +326,9 @@ class _Reader:
         if len(self._commands) == count:
             return UNKNOWN
         command.substituted.append(last := self._commands[-1])
-        return self._value(scope.output_of(last.words, last.known or {}))
+        is_here = last.known and last.known.get("PWD") == (self._known or {}).get("PWD")
+        listed = listed_by(last.words) if is_here and not last.redirects else None
+        return self._value(listed or scope.output_of(last.words, last.known or {}))
 
     def _look_into(self, text: str, depth: int, command: Command) -> None:
         """Read the substitutions in a construct whose own value is not worked out."""

@@ -17,10 +17,9 @@ from tenterhook.hooks.keyword_detector import modes
 from tenterhook.hooks.ralph_loop import loop_request
 from tenterhook.hooks.ralph_loop.promise import is_declared
 from tenterhook.hooks.think_mode import thinking
-from tenterhook.hooks.todo_continuation_enforcer import replies
 from tenterhook.hosts.claude_code import commands as claude_commands
 from tenterhook.hosts.opencode import commands as opencode_commands
-from tenterhook.session import failures
+from tenterhook.session import failures, replies
 from tenterhook.system import runtime, sqlite, sqlite_write
 from tests.fuzz.catalogue import target
 
@@ -84,7 +83,7 @@ def loop_arguments(text):
 
 
 @target(
-    "hooks.todo_continuation_enforcer.replies session.failures",
+    "session.replies session.failures",
     "continuation/test_reading.py",
     pumps=("⟦<promise>⟧", "⟦```\n⟧", "⟦- a\n⟧"),
 )

@@ -10,9 +10,8 @@ and is no sandbox. See docs/guard.md.
 
 from __future__ import annotations
 
-from tenterhook.core.events import SHELL
 from tenterhook.core.fields import NEEDS_TRUST, STRICTER_ONLY, Text, TextList
-from tenterhook.shell.prefilter import unquoted_words
+from tenterhook.shell.prefilter import may_destroy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,9 +20,6 @@ if TYPE_CHECKING:
     from tenterhook.core.context import Context
     from tenterhook.core.entries import Listed
     from tenterhook.core.events import ToolCall
-
-# A line that the default level refuses has one of these words, or `dev` before a disk's name.
-_SUSPECT = frozenset(("rm", "-delete", "mv", "rsync", "chmod", "chown", "chgrp", "diskutil", "dev"))
 
 
 class Options:
@@ -43,10 +39,7 @@ class Options:
 def on_before_tool(event: ToolCall, options: Options, context: Context) -> Actions | None:
     """Check a call. At the default level most are passed without being parsed."""
     is_careful = options.level == "careful"
-    if not is_careful and (
-        event.tool != SHELL
-        or _SUSPECT.isdisjoint(unquoted_words(event.command.replace("/dev/null", "")))
-    ):
+    if not (is_careful or may_destroy(event.command)):
         return None
     from tenterhook.hooks.command_guard.review import Review
 

@@ -41,7 +41,8 @@ def find(programs: list[Program]) -> Iterator[rules.Finding]:
 def _script(program: Program) -> str | None:
     """Return `-` if a program runs its input, `UNKNOWN` if a substitution, and else None."""
     if program.name == UNKNOWN:
-        return UNKNOWN
+        # Otherwise the substitution may be a mere argument of a program in a variable.
+        return None if any(UNKNOWN in word for word in program.arguments) else UNKNOWN
     if program.name in SHELLS:
         given = shell_arguments(program)
         if given.has("-n", "-c"):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tenterhook.base.hints import Iterator
 from tenterhook.hooks.command_guard import own_settings, rules, secrets
 from tenterhook.session import tool_effects
-from tenterhook.system import paths
+from tenterhook.system import checkouts, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,8 +59,10 @@ def _is_discreet(program: Program, uses: list[tuple[str, bool]], context: Contex
     """Tell whether a program neither shows what it reads nor puts it where it is unguarded."""
     if program.name in ("cp", "mv"):
         # Such as a backup, or a new worktree's copy.
+        project = checkouts.repository_root(context.project)
         return all(
-            secrets.is_env_file(path) and (not writes or paths.is_inside(path, context.project))
+            secrets.is_env_file(path)
+            and (not writes or paths.is_inside(checkouts.repository_root(path), project))
             for path, writes in uses
         )
     if program.name in ("grep", "egrep", "fgrep", "rg"):

@@ -17,7 +17,7 @@ _OTHER_TREES = (
     "/usr/local", "/Applications", "/Users", "/Volumes",
 )  # fmt: skip
 _IN_HOME = (".config", ".gnupg", ".local", ".ssh", "Desktop", "Documents", "Library", "Pictures")
-_IN_REPOSITORY = (".git", ".git/objects", ".git/objects/pack", ".git/refs")
+_IN_REPOSITORY = (".git", ".git/objects", ".git/objects/pack", ".git/refs", ".git/refs/heads")
 
 
 class Place(Record):

@@ -30,7 +30,7 @@ def kind_of(path: str, project: str) -> str:
     if is_env_file(path):
         return "the variables"
     in_ssh = "/.ssh/" in f"{path}/" and not name.startswith(_PUBLIC_IN_SSH)
-    if in_ssh or name.startswith(_KEY_NAMES) or name.endswith(_KEY_STORES):
+    if in_ssh or (name.startswith(_KEY_NAMES) and "." not in name) or name.endswith(_KEY_STORES):
         return "the private keys"
     # Outside the project, `auth.json` in a hidden folder is where a program keeps its login.
     is_login = name == "auth.json" and inside == path and "/." in path
@@ -59,7 +59,7 @@ def _is_in_credential_folder(path: str) -> bool:
 
 def _by_content(path: str, name: str) -> str:
     """Files with these names are as often public."""
-    if name.endswith((".pem", ".key")):
+    if name.endswith((".pem", ".key")) or name.startswith(_KEY_NAMES):
         return "the private key" * (b"PRIVATE KEY" in files.read_part(path, 0, _LOOKED_AT))
     if name == ".npmrc":
         lines = files.read_part(path, 0, _LOOKED_AT).splitlines()

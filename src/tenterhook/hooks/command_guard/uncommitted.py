@@ -39,6 +39,8 @@ def find(
         if given.has("-h", "--help"):
             continue
         has_added_all |= action == "add" and (given.has("-A", "--all") or given.operands == ["."])
+        if action == "stash" and given.operands[:1] in (["list"], ["show"]):
+            continue
         if action in ("stash", "commit"):
             saved[folder] = _saved_by(action, given, has_added_all=has_added_all)
         elif discard := _discard(action, given, arguments):

@@ -31,7 +31,8 @@ def find(
         at_risk = context.cached(places.protected)
         if sweep.system_rule:
             at_risk = [place for place in at_risk if place.path in places.VITAL]
-        for word in dict.fromkeys(sweep.named):
+        folders = (word for word in sweep.named if not getattr(word, "only_files", False))
+        for word in dict.fromkeys(folders):
             for target in places.targets(word, program.folder, is_recursive=sweep.is_recursive):
                 taken = (place for place in at_risk if target.takes(place))
                 if place := next((place for place in taken if not is_allowed(place.path)), None):
@@ -56,7 +57,7 @@ def _sweep(program: Program) -> _Sweep | None:
             return _Sweep(verb="delete", named=found.selected)
     elif program.name == "rsync":
         given = options.parse(program.arguments, "-e --rsh")
-        deletes = any(name.startswith("--del") for name, _ in given.options)
+        deletes = any(name == "--del" or name.startswith("--delete") for name, _ in given.options)
         # Without the slash, the source becomes a subfolder of the target.
         mirrors = len(given.operands) == 2 and given.operands[0].endswith(("/", "/."))
         if deletes and mirrors and not given.has(*_RSYNC_SPARING):

@@ -11,7 +11,7 @@ work, after an API failure and after `tenterhook stop`.
 from tenterhook.base import jsonio, text
 from tenterhook.core.actions import ESSENTIAL, Actions, Deny, KeepGoing, TellModel, TellUser
 from tenterhook.core.context import Context
-from tenterhook.core.events import BackgroundTask, Event, Prompt, Step, Stop
+from tenterhook.core.events import Event, Prompt, Step, Stop
 from tenterhook.core.fields import LOWER_ONLY, NEEDS_TRUST, Boolean, Integer, Text, TextList
 from tenterhook.session import loop, pauses
 from tenterhook.system import process
@@ -196,18 +196,9 @@ def _pause_reason(event: Stop, promised: bool, context: Context) -> str:
         return "until your next prompt"
     if pauses.is_planning(context):
         return "while in plan mode"
-    if pauses.has_subagents(event) or (
-        not promised and pauses.awaits_background(event, context) and _may_end(event.running)
-    ):
+    if pauses.has_subagents(event) or (not promised and pauses.awaits_an_end(event, context)):
         return "until background work ends or you send a prompt"
     return ""
-
-
-def _may_end(running: tuple[BackgroundTask, ...]) -> bool:
-    """Tell whether any task can end. If none can, nothing would wake an unattended loop."""
-    from tenterhook.hooks.ralph_loop import servers
-
-    return not all(servers.never_ends(task.command) for task in running)
 
 
 def _verify(command: str, options: Options, context: Context) -> str:

@@ -15,13 +15,13 @@ _NO_COMMIT = {"--dry-run", "--help", "-h"}
 def check(event: ToolCall, context: Context) -> Actions:
     """Refuse a command line that commits in this project, unless each command passes."""
     commands = yield from running.due("commit", context)
-    if not commands or not _commits_here(event, context):
+    if not (commands and (top := _committed_in(event, context))):
         return
     changed = None
     if any(entry.value.files or FILES in entry.value.run for entry in commands):
         with context.deadline.paused():
-            changed = project_files.uncommitted(context)
-    runner, top = running.Runner(context), context.config.top
+            changed = project_files.uncommitted(top, context)
+    runner = running.Runner(context, folder=top)
     for entry in commands:
         names = running.matching(entry.value, changed or [], context)
         if entry.value.files and changed is not None and not names:
@@ -38,16 +38,20 @@ def check(event: ToolCall, context: Context) -> Actions:
             return
 
 
-def _commits_here(event: ToolCall, context: Context) -> bool:
-    top = _checkout(context.config.top)
+def _committed_in(event: ToolCall, context: Context) -> str:
+    """Return the project's root in the checkout or the worktree in which a line commits."""
+    top = context.config.top
+    own = _checkout(top)
     for program in tool_effects.programs(event, context):
         words = programs.git_subcommand(program)
         if words[:1] == ["commit"] and _NO_COMMIT.isdisjoint(words):
             # Where only running the line would tell the folder, it is taken to be the project.
             folder = programs.git_folder(program)
-            if not folder or _checkout(folder) == top:
-                return True
-    return False
+            if not folder or (other := _checkout(folder)) == own:
+                return top
+            if checkouts.repository_root(other) == checkouts.repository_root(own):
+                return other + paths.resolve(top).removeprefix(own)
+    return ""
 
 
 def _checkout(folder: str) -> str:

@@ -29,11 +29,22 @@ class Command:
             return ".run", "a shell command"
         if self.on not in _WITH_FILES and (self.files or FILES in self.run):
             return ".on", '"edit", "commit" or "stop" for a command that takes files'
+        if not _has_files_as_words(self.run):
+            return ".run", f"""a command with {FILES} as a word of its own, not within a string"""
         return "", ""
 
     def time_limit(self) -> int:
         """Return its limit in seconds."""
         return self.seconds or _USUAL_SECONDS[self.on]
+
+
+def _has_files_as_words(run: str) -> bool:
+    """Within a string for another shell, such as that of `sh -c`, a name would become code."""
+    if FILES not in run or all(mark not in run for mark in ("'", '"', "<<")):
+        return True
+    from tenterhook.shell import words
+
+    return sum(command.words.count(FILES) for command in words.split(run)) == run.count(FILES)
 
 
 ENTRIES = ObjectList(Command, "Your own commands, run at events.", required=("on", "run"))

@@ -1,11 +1,12 @@
 """The files of a project, and those that have uncommitted changes. Names start at its root."""
 
 from tenterhook.core.context import Context
-from tenterhook.system import files, paths, process
+from tenterhook.system import checkouts, files, paths, process
 
 MAX_FILES = 200_000
 
 _GIT_SECONDS = 20
+_LIST = ("ls-files", "--others", "--exclude-standard")
 # Outside git there is no ignore file to say what is generated.
 _GENERATED = ("node_modules", "__pycache__", "target", "venv")
 
@@ -18,7 +19,7 @@ def everything(context: Context) -> list[str]:
         folder = pending.pop()
         listed = None
         if not folder or files.exists(f"{top}/{folder}.git"):
-            listed = _git(context, folder, "ls-files", "--cached", "--others", "--exclude-standard")
+            listed = _git(context, f"{top}/{folder}", *_LIST, "--cached")
         if listed is None:
             names = files.list_folder(f"{top}/{folder}")
             listed = [name for name in names if name[0] != "." and name not in _GENERATED]
@@ -27,18 +28,23 @@ def everything(context: Context) -> list[str]:
             if files.is_file(path):
                 found.append(folder + name)
             # Git lists a submodule as one name, and an empty one as `./`.
-            elif name != "./" and files.is_folder(path) and not paths.link_target(path):
+            elif name != "./" and files.is_folder(path) and not _is_elsewhere(path):
                 pending.append(f"{folder}{name.rstrip('/')}/")
     return sorted(found)
 
 
-def uncommitted(context: Context) -> list[str] | None:
+def _is_elsewhere(folder: str) -> bool:
+    """A link leads to other files, and a worktree holds the work of another session."""
+    return bool(paths.link_target(folder) or checkouts.main_checkout(folder))
+
+
+def uncommitted(top: str, context: Context) -> list[str] | None:
     """Return the files that a commit could take, or None if git cannot tell.
 
     Those that are not staged count too, since the same command line often stages them.
     """
-    staged = _git(context, "", "diff", "--cached", "--name-only", "--relative", "--no-renames")
-    others = _git(context, "", "ls-files", "--modified", "--others", "--exclude-standard")
+    staged = _git(context, top, "diff", "--cached", "--name-only", "--relative", "--no-renames")
+    others = _git(context, top, *_LIST, "--modified")
     return None if staged is None or others is None else sorted({*staged, *others})
 
 
@@ -48,7 +54,7 @@ def _git(context: Context, folder: str, *arguments: str) -> list[str] | None:
     job = process.Job(
         argv=[git, "-c", "core.fsmonitor=false", "--no-optional-locks", *arguments, "-z"],
         seconds=_GIT_SECONDS,
-        folder=f"{context.config.top}/{folder}",
+        folder=folder,
         limit=files.SOURCE_LIMIT,
         keeps_start=True,
     )

@@ -71,8 +71,9 @@ def matching(command: Command, found: list[str], context: Context) -> list[str]:
 class Runner:
     """Runs the commands of one event, within the time that the host gives to all of them."""
 
-    def __init__(self, context: Context, seconds: int = MAX_SECONDS) -> None:
+    def __init__(self, context: Context, seconds: int = MAX_SECONDS, folder: str = "") -> None:
         self._context = context
+        self._folder = folder or context.config.top
         self._end = time.monotonic() + seconds
 
     def run(
@@ -97,7 +98,7 @@ class Runner:
         return result
 
     def _execute(self, job: process.Job) -> Result:
-        job.folder = self._context.config.top
+        job.folder = self._folder
         try:
             done = process.run(job, self._context.request)
         except (OSError, ValueError) as error:

@@ -20,7 +20,8 @@ class Checks(State):
     topic = "checks"
     settled = TextTable({})  # The mark of its files when there was last nothing to check.
     failures = TextTable({})  # In a row, since the user's last prompt.
-    idle = Boolean(False)  # Since that prompt, no tool that can change a file has run.
+    # Since that prompt or the last failure, no tool that can change a file has run.
+    idle = Boolean(False)
 
 
 class _Files(Record):
@@ -55,24 +56,31 @@ def check(event: Stop, max_failures: int, context: Context) -> Actions:
     """Run the commands whose files have changed, and send the agent back at the first failure."""
     commands = yield from running.due("stop", context)
     checks = context.state(Checks)
+    failing = [entry for entry in commands if 0 < _failures(entry, context) <= max_failures]
     # Whatever changed in a turn without such tools is the user's own work in progress.
-    if not commands or checks.idle or _must_wait(event, context):
+    if not commands or (checks.idle and not failing) or _must_wait(event, context):
+        return
+    if checks.idle and _turns_to_user(event.reply):
+        yield _gave_up(failing[0], _failures(failing[0], context))
         return
     runner, before = running.Runner(context), _scan(commands, context)
     done: list[Entry[Command]] = []
+    failed_since: dict[str, str] = {}
     for entry in commands:
         key = _key(entry, context)
-        settled = checks.settled.get(key, _mark({}))
-        if before[key].mark == settled:
+        since, _, fingerprint = checks.settled.get(key, _mark({})).partition(" ")
+        if before[key].mark.partition(" ")[2] == fingerprint:
             continue
-        since = int(settled.partition(" ")[0] or 0)
-        names = [name for name, when in before[key].changed_at.items() if when > since]
-        failures = int(checks.failures.get(key, 0))
+        names = [name for name, when in before[key].changed_at.items() if when > int(since or 0)]
+        if key not in checks.settled:
+            names = _uncommitted(names, context)
+        failures = _failures(entry, context)
         if failures <= max_failures and (names or FILES not in entry.value.run):
             result = yield from runner.run(entry, names)
             failures = failures + 1 if result.status == running.FAILED else 0
             with checks:
                 checks.failures = checks.failures | {key: str(failures)}
+                checks.idle = 0 < failures <= max_failures
             if 0 < failures <= max_failures:
                 # The user may have stopped the agent while the command ran.
                 if not pauses.is_paused(context):
@@ -81,10 +89,31 @@ def check(event: Stop, max_failures: int, context: Context) -> Actions:
             if failures:
                 yield _gave_up(entry, max_failures)
         done.append(entry)
+        if failures:
+            failed_since[key] = since
     # Scanned again, so that what the commands themselves wrote is no change.
     if marks := {key: found.mark for key, found in _scan(done, context).items()}:
+        # Files that did not pass are checked again with the next change.
+        marks |= {key: f"{at} {marks[key].partition(' ')[2]}" for key, at in failed_since.items()}
         with checks:
             checks.settled = checks.settled | marks
+
+
+def _failures(entry: Entry[Command], context: Context) -> int:
+    return int(context.state(Checks).failures.get(_key(entry, context), 0))
+
+
+def _turns_to_user(reply: str) -> bool:
+    from tenterhook.session import replies
+
+    return replies.turns_to_user(reply)
+
+
+def _uncommitted(names: list[str], context: Context) -> list[str]:
+    """Narrow the files of a command or a worktree that is new in this turn, where git can."""
+    with context.deadline.paused():
+        listed = project_files.uncommitted(context.config.top, context)
+    return names if listed is None else sorted({*names} & {*listed})
 
 
 def _must_wait(event: Stop, context: Context) -> bool:
@@ -92,7 +121,7 @@ def _must_wait(event: Stop, context: Context) -> bool:
         event.final
         or pauses.is_paused(context)
         or pauses.is_planning(context)
-        or pauses.awaits_background(event, context)
+        or pauses.awaits_an_end(event, context)
         or context.host.answered_typed_prompt(event.session)
     )
 
@@ -100,8 +129,8 @@ def _must_wait(event: Stop, context: Context) -> bool:
 def _send_back(entry: Entry[Command], result: running.Result, count: str) -> KeepGoing:
     return KeepGoing(
         prompt=f"Before you stop (attempt {count}): {result.report(entry)}\n"
-        "Fix the cause without weakening the check. If your work did not cause it, or you are "
-        "waiting for the user, say so and stop.",
+        "Fix the cause without weakening the check. If your work did not cause it, or you need "
+        "the user, use no tool and end your reply with a question for them.",
         entry=entry.name,
     )
 

@@ -27,21 +27,26 @@ def on_prompt(event: events.Prompt, options: None, context: Context) -> Actions:
 
 
 def on_before_tool(event: events.Event, options: None, context: Context) -> Actions:
-    """Apply every rule that is on. The user's come first."""
+    """Apply every rule that is on. The user's come first, and those on files, the slowest, last."""
     config, matcher = context.config, matching.Matcher(event, context)
-    cut_off = []
-    for entry in config.entries(HOOK, ENTRIES):
+    listed = config.entries(HOOK, ENTRIES)
+    cut_off, beyond_limit = [], None
+    for entry in sorted(listed, key=lambda entry: (entry.in_project, bool(entry.value.files))):
         try:
             if not config.is_off(HOOK, entry.name) and (subject := matcher.first_fit(entry)):
                 yield _action(entry, subject)
         except OverBudget:
             cut_off.append(entry)
+        except OSError as error:
+            beyond_limit = error  # The other rules may not need what could not be worked out.
     if cut_off:
         first, others = cut_off[0], len(cut_off) - 1
         more = f" Nor did {text.counted(others, 'other rule')}." if others else ""
         notice = f"tenterhook: {first.source}: {first.place} took too long, so it did not apply."
         yield TellUser(text=f"{notice}{more} Make it simpler.", once=notice, entry=first.name)
     matcher.patterns.save()
+    if beyond_limit:
+        raise beyond_limit
 
 
 def _action(entry: Entry[Rule], subject: str) -> Action:

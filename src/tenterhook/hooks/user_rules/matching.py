@@ -9,8 +9,8 @@ from tenterhook.core.entries import Entry
 from tenterhook.core.events import Event
 from tenterhook.hooks.user_rules import patterns, subjects
 from tenterhook.hooks.user_rules.config import Rule
+from tenterhook.system import checkouts, files, paths
 from tenterhook.system.deadline import Budget, OverBudget, processor_seconds
-from tenterhook.system.request import Request
 
 # Of processor time: for one condition, and for all the rules of one file.
 _CONDITION_SECONDS = 0.2
@@ -47,7 +47,7 @@ class Matcher:
         found = self._subjects.for_rule(rule)
         if found and (rule.command or rule.files):
             with self._clock.budget(entry):
-                found = [each for each in found if _fits(rule, each, self._context.request)]
+                found = [each for each in found if _fits(entry, each, self._context)]
         if not (found and rule.matches):
             return found[0].name if found else ""
         # Work that all rules share is done outside this one's budget.
@@ -65,11 +65,41 @@ class Matcher:
                 raise OverBudget from None
 
 
-def _fits(rule: Rule, subject: subjects.Subject, request: Request) -> bool:
-    if rule.files:
-        return any(entries.covers(rule.files, *view, request) for view in subject.views)
-    glob = " ".join(rule.command.split())
-    forms = {glob, glob.removesuffix(" *")}  # `npm *` also stands for a plain `npm`.
+def _roots(context: Context) -> list[tuple[str, str]]:
+    """Return the folders at which globs start, each as named and past any links.
+
+    The first two are the project's and its main checkout. The others are for the user's rules,
+    whose root a config that appears in a subfolder must not move.
+    """
+    top = context.config.top
+    checkout = next(filter(checkouts.is_checkout, paths.ancestors(top)), top)
+    folders = (top, checkouts.main_checkout(top) or top, checkout, checkouts.repository_root(top))
+    real = {folder: paths.resolve(folder) for folder in set(folders)}
+    return [(folder, real[folder]) for folder in folders]
+
+
+def _covers_file(entry: Entry[Rule], subject: subjects.Subject, context: Context) -> bool:
+    rule, roots = entry.value, context.cached(_roots)[: 2 if entry.in_project else None]
+    views = {(subject.path, root) for root, _ in roots}
+    views |= {(subject.real_path, real) for _, real in roots}
+    if rule.on == "write" and files.is_folder(subject.path):  # It is deleted or moved.
+        views |= {
+            (inner, root)
+            for path, root in views
+            for inner in entries.named_inside(rule.files, path, root)
+        }
+    return any(entries.covers(rule.files, *view, context.request) for view in views)
+
+
+def _fits(entry: Entry[Rule], subject: subjects.Subject, context: Context) -> bool:
+    if entry.value.files:
+        return _covers_file(entry, subject, context)
+    forms = {glob := " ".join(entry.value.command.split())}
+    if "{" in glob:
+        from tenterhook.shell import expansion
+
+        forms.update(expansion.choices(glob))
+    forms |= {form.removesuffix(" *") for form in forms}  # `npm *` also stands for a plain `npm`.
     return any(globs.wildcard(form, command) for command in subject.commands for form in forms)
 
 

@@ -19,7 +19,8 @@ class Subject(Record):
     name: str  # For messages.
     text: str = ""  # For a file, what a shell command adds to it.
     commands: tuple[str, ...] = ()  # Each simple command, in each way that a rule may spell it.
-    views: tuple[tuple[str, str], ...] = ()  # The path and the root, as named and past any links.
+    path: str = ""
+    real_path: str = ""  # Past any links.
     changes: tuple[events.FileChange, ...] = ()
 
 
@@ -58,7 +59,8 @@ class Subjects:
                 name=f"{'writing' if access.writes else 'reading'} "
                 f"{paths.relative(access.path, top)}",
                 text=access.added,
-                views=tuple({(access.path, top), (paths.resolve(access.path), paths.resolve(top))}),
+                path=access.path,
+                real_path=paths.resolve(access.path),
                 changes=tuple(change for change in event.changes if change.path == access.path),
             )
             for access in tool_effects.accesses(event, context)

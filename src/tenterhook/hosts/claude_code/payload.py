@@ -252,6 +252,8 @@ def _tool_call(
         partial=bool(arguments.get("offset") or arguments.get("limit")),
         command=get_text(arguments, "command") if tool == events.SHELL else "",
     )
+    if name == "Grep":
+        call.file_filter = get_text(arguments, "glob")
     if tool in (events.WRITE, events.EDIT) or (kind != events.BEFORE_TOOL and tool != events.READ):
         from tenterhook.hosts.claude_code import tool_results
 

@@ -63,6 +63,8 @@ def tool_call(
         if folder := absolute(get_text(arguments, "workdir"), session.cwd):
             call.session = session.copy()
             call.session.cwd = folder
+    elif name == "grep":
+        call.file_filter = get_text(arguments, "include")
     elif call.tool == events.TODO:
         call.todos = tuple(read_todos(arguments))
     elif call.tool == events.TASK:

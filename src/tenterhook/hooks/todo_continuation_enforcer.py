@@ -79,7 +79,7 @@ def on_stop(event: Stop, options: Options, context: Context) -> Actions:
     items = todos.current(context)
     if not items or pauses.is_planning(context):
         return
-    from tenterhook.hooks.todo_continuation_enforcer import replies
+    from tenterhook.session import replies
 
     if all(todo.blocked for todo in todos.still_open(items)):
         if (nudges := context.state(Nudges)).seen:
