@@ -95,7 +95,7 @@ def _alternatives(pattern: str) -> list[str]:
 
 def _pattern_fix(part: str) -> str:
     part = part.replace("\0", "|")
-    if _PERMISSION_RULE.fullmatch(part):
+    if _PERMISSION_RULE.fullmatch(part) and part.partition("(")[0] in TOOLS:
         rule = text.one_line(part, 80)
         return f'Match "{rule.partition("(")[0]}", and give the hook "if": "{rule}".'
     outside_classes = _ESCAPE_OR_CLASS.replace(part, lambda it: it[0] if it[0] == r"\." else "x")
