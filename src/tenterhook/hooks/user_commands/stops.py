@@ -89,7 +89,7 @@ def check(event: Stop, max_failures: int, context: Context) -> Actions:
             if failures:
                 yield _gave_up(entry, max_failures)
         done.append(entry)
-        if failures:
+        if failures and key in checks.settled:
             failed_since[key] = since
     # Scanned again, so that what the commands themselves wrote is no change.
     if marks := {key: found.mark for key, found in _scan(done, context).items()}:
