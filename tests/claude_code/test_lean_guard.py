@@ -1,7 +1,7 @@
 import pytest
 
 from tests.hooks.test_lean_validator import FALSE, record_false
-from tests.support.claude_host import OLDEST, say, tool
+from tests.support.claude_host import say, tool
 from tests.support.lean_session import BLOCKED, theorem
 
 pytestmark = [pytest.mark.host, pytest.mark.oldest_too]
@@ -106,11 +106,9 @@ def test_an_edit_that_the_host_would_match_loosely_is_refused(claude, path):
     assert path.read_text() == theorem(proof="simp") != source
 
 
-def test_a_link_does_not_let_a_sorry_through(program, claude, claude_binary, path):
+def test_a_link_does_not_let_a_sorry_through(program, claude, path):
     link = program.project / "n.txt"
     link.symlink_to(path)
     turns = [read(link), edit(link), tool("Write", file_path=str(link), content=OPEN)]
-    # The oldest host refuses a link itself, before it runs a hook.
-    refusal = "Refusing to write through symlink" if claude_binary == OLDEST else BLOCKED
-    assert claude("go", turns, allowed_tools=TOOLS).model_saw(refusal)
+    assert claude("go", turns, allowed_tools=TOOLS).model_saw(BLOCKED)
     assert path.read_text() == PROVED

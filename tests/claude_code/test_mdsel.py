@@ -96,9 +96,7 @@ def test_the_tools_refuse_what_read_does(
     assert read == refused or (claude_binary == claude_host.OLDEST and rules == BLOCK_OUTSIDE)
 
 
-def test_an_added_extension_needs_no_new_install_and_other_reads_start_nothing(
-    program, claude_binary
-):
+def test_an_added_extension_needs_no_new_install_and_a_read_starts_one_hook(program, claude_binary):
     assert program.run("install").code == 0
     options = {"extra_extensions": [".mdx"], "ranged_reads": False, "tell_user": False}
     program.configure({"hooks": {"mdsel-reminder": options}})
@@ -110,4 +108,4 @@ def test_an_added_extension_needs_no_new_install_and_other_reads_start_nothing(
     assert counts == [0, 0, 0, 1, 2, 2]
     assert not result.user_saw(REMINDER)
     started = [line for line in result.output if line.get("subtype") == "hook_started"]
-    assert sum(line["hook_event"] == "PreToolUse" for line in started) == len(turns) - 1
+    assert sum(line["hook_event"] == "PreToolUse" for line in started) == len(turns)
