@@ -415,6 +415,22 @@ def test_trouble_at_an_event_that_shows_no_message_waits_for_the_prompt(program)
     assert not program.prompt("go").user
 
 
+def test_a_failed_notice_command_is_reported(program):
+    given(program, {"on": "notice", "run": "echo offline; exit 3"})
+    assert "failed with exit code 3: offline" in flow.stop(program).user
+
+
+def test_an_empty_output_supplies_nothing(program):
+    given(program, {"on": "prompt", "run": NOTE})
+    assert program.prompt("go").silent
+    assert runs(program) == 1
+
+
+def test_text_is_supplied_with_nowhere_to_keep_state(program):
+    given(program, {"on": "prompt", "run": "echo hello"}, {"on": "stop", "run": "false"})
+    assert "hello" in program.prompt("go", env={"TENTERHOOK_STATE_DIR": program.write("f")}).model
+
+
 def project_has(program, run, folder="."):
     commands = [{"name": "hello", "on": "prompt", "run": run}]
     program.write(f"{folder}/.tenterhook.json", json.dumps({"commands": commands}))
