@@ -77,8 +77,7 @@ def _entries(config: Config) -> Iterator[dict[str, str]]:
     for hook in REGISTRY:
         for listed in hook.load().list_entries(config) if hook.setting else ():
             name = f"{hook.name}:{listed.name}"
-            off_by = config.disabled.get(name.lower()) or config.disabled.get(hook.name, "")
-            yield {**listed.as_dict(), "name": name, "disabled_by": off_by}
+            yield {**listed.as_dict(), "name": name, "disabled_by": config.turned_off_by(name)}
 
 
 def _entry_row(entry: dict[str, str], config: Config) -> list[str]:

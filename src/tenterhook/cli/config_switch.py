@@ -61,7 +61,7 @@ def switch(config: Config, names: list[str], enable: bool, in_project: bool) -> 
 
     config_store.edit(path, change)
     now = Config(REGISTRY, config.root, PROCESS)
-    off_by = {name: _turned_off_by(now, name) for name in names}
+    off_by = {name: now.turned_off_by(name) for name in names}
     for name, source in off_by.items():
         state = f"turned off by {source}" if source else "on"
         if source and name not in now.disabled:
@@ -71,10 +71,6 @@ def switch(config: Config, names: list[str], enable: bool, in_project: bool) -> 
         print(f"Take it out of {DISABLED_VARIABLE} to turn it on.")
     workspace.warn_of_problems(now)
     return int(any(bool(source) == enable for source in off_by.values()))
-
-
-def _turned_off_by(config: Config, name: str) -> str:
-    return config.disabled.get(name) or config.disabled.get(name.partition(":")[0], "")
 
 
 def _spell_out_all(source: str) -> str:

@@ -64,7 +64,7 @@ def _print_entries(config: Config, only: str | None) -> None:
     rows = []
     for hook in [only] if only else REGISTRY.settings.values():
         for entry in _entries_of(hook, config):
-            is_off = hook in config.disabled or config.is_off(hook, entry.name)
+            is_off = config.turned_off_by(f"{hook}:{entry.name}")
             state = "off" if is_off else "waits" if entry.inactive else "on"
             remark = f" ({entry.inactive})" if entry.inactive else ""
             painted = output.paint(state, "green" if state == "on" else "red")
@@ -79,7 +79,7 @@ def _print_entries(config: Config, only: str | None) -> None:
 def _as_json(entry: manual.Entry, config: Config) -> jsonio.JsonObject:
     disabled_by = config.disabled.get(entry.name)
     own = [
-        {**listed.as_dict(), "enabled": not (disabled_by or config.is_off(entry.name, listed.name))}
+        {**listed.as_dict(), "enabled": not config.turned_off_by(f"{entry.name}:{listed.name}")}
         for listed in _entries_of(entry.name, config)
     ]
     return {

@@ -80,6 +80,10 @@ class Config:
         user, project = self.user, self.project
         return bool((user and hook in user.hooks) or (project and hook in project.hooks))
 
+    def turned_off_by(self, name: str) -> str:
+        """Return what has turned off a hook or, as `HOOK:NAME`, an entry or its whole hook."""
+        return self.disabled.get(name.lower()) or self.disabled.get(name.partition(":")[0], "")
+
     def is_off(self, hook: str, entry: str) -> bool:
         """Tell whether one entry of a hook has been turned off."""
         return bool(self.disabled) and f"{hook}:{entry.lower()}" in self.disabled

@@ -48,6 +48,10 @@ class Program(Record):
     source: Program | None  # The program that is piped into it.
     substituted: list[Program]  # Those whose output is a part of its words.
 
+    def leading(self) -> list[str]:
+        """Return the words before its arguments: variables, wrappers, and its name as written."""
+        return self.words[: len(self.words) - len(self.arguments)]
+
 
 def started_by(
     line: str, variables: dict[str, str] | None = None, limits: words.Limits | None = None
@@ -218,7 +222,7 @@ def _take_input_as_arguments(program: Program, placeholder: str, limits: words.L
     elif source and source.folder == program.folder and (listed := words.listed_by(source.words)):
         items = [listed]
     items = items or [words.UNKNOWN]
-    leading = program.words[: len(program.words) - len(program.arguments)]
+    leading = program.leading()
     if placeholder:
         program.arguments = _filled(program.arguments, placeholder, items)
     else:

@@ -24,6 +24,11 @@ def is_checkout(folder: str) -> bool:
         return files.is_folder(f"{folder}/.git")
 
 
+def checkout_root(folder: str) -> str:
+    """Return the top of the checkout or worktree that holds a folder; outside git, the folder."""
+    return next(filter(is_checkout, paths.ancestors(folder)), folder)
+
+
 def repository_root(folder: str) -> str:
     """Return the top of the main checkout that a folder belongs to; outside git, the folder."""
     for above in paths.ancestors(folder):

@@ -53,10 +53,10 @@ def _fits_line(pattern: str, line: str) -> bool:
 
 def _spellings(program: programs.Program) -> list[str]:
     """Return the forms of a command that a pattern may match, with and without its wrappers."""
-    leading = len(program.words) - len(program.arguments)
+    leading = program.leading()
     # An option that the parser does not know can hide where the wrapped program starts.
-    is_unclear = any(word.startswith("-") for word in program.words[:leading])
-    starts = range(min(len(program.words) if is_unclear else leading, _MAX_STARTS))
+    is_unclear = any(word.startswith("-") for word in leading)
+    starts = range(min(len(program.words if is_unclear else leading), _MAX_STARTS))
     plain = " ".join([program.name, *program.arguments])
     return [plain, *(" ".join(program.words[start:]) for start in starts)]
 

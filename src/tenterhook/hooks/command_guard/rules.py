@@ -110,7 +110,7 @@ ALL = (
 
 def broken_by(program: Program, rule: Rule, effect: str, path: str = "") -> Finding:
     """Return the finding that a command breaks a rule."""
-    spoken = " ".join([program.name, *program.arguments[:_LONGEST_SHOWN]]).replace("\0", "…")
+    spoken = " ".join([program.name, *program.arguments[:_LONGEST_SHOWN]])
     subject = "a redirection" if program.name == ":" else f"`{shown(spoken)}`"
     return Finding(rule=rule, subject=subject, effect=effect, path=path)
 

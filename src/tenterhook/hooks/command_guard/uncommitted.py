@@ -109,8 +109,9 @@ def _loss(
     request, untracked = context.request, _UNTRACKED in discard.kinds
     try:
         changed = git_status.changes(folder, _pathspecs(discard), request, untracked=untracked)
+        project = paths.resolve(context.project)
         lost = [
-            paths.relative(path, paths.resolve(context.project))
+            paths.relative(path, project)
             for status, path in changed
             if discard.kinds & _kinds(status) and not is_allowed(path.rstrip("/"))
         ]

@@ -45,9 +45,7 @@ def _supply(on: str, stdin: str, context: Context) -> Actions:
     runner = running.Runner(context)
     for entry in (yield from running.due(on, context)):
         result = yield from runner.run(entry, stdin=stdin)
-        if result.status == running.FAILED:
-            yield running.trouble(entry, f"failed with exit code {result.code}", result)
-        elif result.status == running.PASSED and result.output:
+        if result.status == running.PASSED and result.output:
             yield TellModel(text=result.start_of_output(), entry=entry.name)
     try:
         yield from stops.begin(context, prompted=on == "prompt")
@@ -96,6 +94,4 @@ def on_notice(event: events.Notice, options: Options, context: Context) -> Actio
 def _pass_on(notice: str, context: Context) -> Actions:
     runner = running.Runner(context, MAX_NOTICE_SECONDS)
     for entry in (yield from running.due("notice", context)):
-        result = yield from runner.run(entry, stdin=notice)
-        if result.status == running.FAILED:
-            yield running.trouble(entry, f"failed with exit code {result.code}", result)
+        yield from runner.run(entry, stdin=notice)

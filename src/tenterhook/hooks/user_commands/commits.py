@@ -55,6 +55,4 @@ def _committed_in(event: ToolCall, context: Context) -> str:
 
 
 def _checkout(folder: str) -> str:
-    """Return the top of the checkout that holds a folder; outside git, the folder."""
-    real = paths.resolve(folder)
-    return next(filter(checkouts.is_checkout, paths.ancestors(real)), real)
+    return checkouts.checkout_root(paths.resolve(folder))

@@ -19,6 +19,7 @@ _MAX_OUTPUT = 64 << 20  # It goes to a file, which must not fill the disk.
 _KEPT_BYTES = 32 << 10
 _SHOWN = 3000
 _CANNOT_START = (126, 127)  # The shell's codes for a program that is not executable, or missing.
+_NO_CHECKS = ("start", "prompt", "notice")  # Their failure is nothing that the agent could fix.
 _COLOUR = Pattern(r"\x1b\[[0-9;]*+[A-Za-z]")
 
 
@@ -90,11 +91,15 @@ class Runner:
         elapsed = int((time.monotonic() - started) * 1e6)
         yield Ran(command=command.run, result=result.status, microseconds=elapsed, entry=entry.name)
         if result.status == NOT_STARTED:
-            yield trouble(entry, "could not be started", result)
+            yield _trouble(entry, "could not be started", result)
+        elif result.status == FAILED and command.on in _NO_CHECKS:
+            yield _trouble(entry, f"failed with exit code {result.code}", result)
         elif result.status == STOPPED and elapsed >= seconds * 1e6:
-            yield trouble(entry, f"was stopped after {seconds:.0f} s; its `seconds` sets the limit")
+            yield _trouble(
+                entry, f"was stopped after {seconds:.0f} s; its `seconds` sets the limit"
+            )
         elif result.status == STOPPED:
-            yield trouble(entry, f"was stopped after {_MAX_OUTPUT >> 20} MiB of output")
+            yield _trouble(entry, f"was stopped after {_MAX_OUTPUT >> 20} MiB of output")
         return result
 
     def _execute(self, job: process.Job) -> Result:
@@ -135,7 +140,7 @@ def _plain(output: str) -> str:
     return text.printable(_COLOUR.replace(text.with_line_feeds(output), "")).strip("\n").rstrip()
 
 
-def trouble(entry: Entry[Command], what: str, result: Result | None = None) -> TellUser:
+def _trouble(entry: Entry[Command], what: str, result: Result | None = None) -> TellUser:
     """Return a message for the user, shown once in a session, with the output's last line."""
     last_line = (result.errors or result.output).rpartition("\n")[2] if result else ""
     cause = f": {text.one_line(last_line, 200).rstrip('.')}" if last_line else ""

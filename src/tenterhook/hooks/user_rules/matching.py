@@ -9,7 +9,7 @@ from tenterhook.core.entries import Entry
 from tenterhook.core.events import Event
 from tenterhook.hooks.user_rules import patterns, subjects
 from tenterhook.hooks.user_rules.config import Rule
-from tenterhook.system import checkouts, files, paths
+from tenterhook.system import checkouts, paths
 from tenterhook.system.deadline import Budget, OverBudget, processor_seconds
 
 # Of processor time: for one condition, and for all the rules of one file.
@@ -72,7 +72,7 @@ def _roots(context: Context) -> list[tuple[str, str]]:
     whose root a config that appears in a subfolder must not move.
     """
     top = context.config.top
-    checkout = next(filter(checkouts.is_checkout, paths.ancestors(top)), top)
+    checkout = checkouts.checkout_root(top)
     folders = (top, checkouts.main_checkout(top) or top, checkout, checkouts.repository_root(top))
     real = {folder: paths.resolve(folder) for folder in set(folders)}
     return [(folder, real[folder]) for folder in folders]
@@ -82,7 +82,7 @@ def _covers_file(entry: Entry[Rule], subject: subjects.Subject, context: Context
     rule, roots = entry.value, context.cached(_roots)[: 2 if entry.in_project else None]
     views = {(subject.path, root) for root, _ in roots}
     views |= {(subject.real_path, real) for _, real in roots}
-    if rule.on == "write" and files.is_folder(subject.path):  # It is deleted or moved.
+    if subject.takes_folder:
         views |= {
             (inner, root)
             for path, root in views

@@ -6,7 +6,7 @@ from tenterhook.base.record import Record
 from tenterhook.core import events
 from tenterhook.core.context import Context
 from tenterhook.hooks.user_rules.config import Rule
-from tenterhook.system import paths
+from tenterhook.system import files, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ class Subject(Record):
     commands: tuple[str, ...] = ()  # Each simple command, in each way that a rule may spell it.
     path: str = ""
     real_path: str = ""  # Past any links.
+    takes_folder: bool = False  # A whole folder is deleted or moved.
     changes: tuple[events.FileChange, ...] = ()
 
 
@@ -61,6 +62,7 @@ class Subjects:
                 text=access.added,
                 path=access.path,
                 real_path=paths.resolve(access.path),
+                takes_folder=access.writes and files.is_folder(access.path),
                 changes=tuple(change for change in event.changes if change.path == access.path),
             )
             for access in tool_effects.accesses(event, context)
@@ -75,7 +77,7 @@ def _spellings(program: Program) -> list[str]:
     forms = [[program.name, *program.arguments]]
     if subcommand := programs.git_subcommand(program):
         forms.append(["git", *subcommand])
-    leading = program.words[: len(program.words) - len(program.arguments)]
+    leading = program.leading()
     forms.append([*leading[-1:], *program.arguments])
     names = [paths.name(word) for word in leading]
     for wrapper in program.wrappers:

@@ -180,8 +180,7 @@ class _Command:
 
 def _changes_setting(program: Program) -> bool:
     """Tell whether `env` has an option, which may choose another folder or PATH."""
-    before = program.words[: len(program.words) - len(program.arguments)]
-    return "env" in program.wrappers and any(word.startswith("-") for word in before)
+    return "env" in program.wrappers and any(word.startswith("-") for word in program.leading())
 
 
 def _script(program: Program) -> str:

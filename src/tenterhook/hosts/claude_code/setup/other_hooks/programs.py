@@ -41,8 +41,8 @@ def surely_started(handler: JsonObject, config: Config) -> Iterator[Program]:
 
 def spelled(program: Program) -> str:
     """Return a program's name with its folder, or an empty string if another program adds it."""
-    at = len(program.words) - len(program.arguments) - 1
-    return program.words[at] if at >= 0 and paths.name(program.words[at]) == program.name else ""
+    word = "".join(program.leading()[-1:])
+    return word if paths.name(word) == program.name else ""
 
 
 def variables(config: Config) -> dict[str, str]:
