@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.hooks.test_command_guard_cases import ASKED, REFUSED
 from tests.support import git
 
 ONLY = "command-guard"
@@ -12,6 +13,14 @@ CAREFUL = {"hooks": {"command-guard": {"level": "careful"}}}
 
 def verdict(program, command):
     return program.before("Bash", {"command": command}).specific.get("permissionDecision", "")
+
+
+@pytest.mark.parametrize("rule", [*REFUSED, *ASKED])
+def test_each_rule_fires(program, rule):
+    program.configure(CAREFUL if rule in ASKED else {})
+    said = program.before("Bash", {"command": (REFUSED | ASKED)[rule][0]}).specific
+    assert said["permissionDecision"] == ("ask" if rule in ASKED else "deny")
+    assert f"(rule {rule})" in said["permissionDecisionReason"]
 
 
 def test_a_refusal_names_its_rule_and_a_safer_way(program):

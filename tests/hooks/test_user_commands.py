@@ -287,12 +287,29 @@ def test_a_commit_in_a_worktree_is_checked_there(program, worktree):
     assert f"{folder}" in program.before("Bash", {"command": "git -C w commit -am x"}).denied
 
 
-@pytest.mark.parametrize("run", ['sh -c "wc {files}"', "sh -c 'wc {files}'", "sh <<E\n{files}\nE"])
+@pytest.mark.parametrize(
+    "run",
+    [
+        'sh -c "wc {files}"',
+        "sh -c 'wc {files}'",
+        "sh <<E\n{files}\nE",
+        "eval wc {files}",
+        "sh -c wc\\ {files}",
+        "echo wc {files} | sh",
+    ],
+)
 def test_names_are_never_put_into_another_shells_script(program, run):
     given(program, {"on": "edit", "run": run})
     assert "as a word of its own" in write(program, "x$(touch made).py").user
     flow.step(program)
     assert not (program.project / "made").exists()
+
+
+def test_names_may_be_the_arguments_of_another_shell(program):
+    given(program, {"on": "edit", "run": """sh -c 'printf "%s\\0" "$@" > ../names' sh {files}"""})
+    write(program, "a; b.py")
+    flow.step(program)
+    assert names(program) == ["a; b.py"]
 
 
 def test_a_failure_sends_the_agent_back_until_it_passes(failing):

@@ -18,11 +18,12 @@ def test_both_levels(opencode, program):
         call("bash", command="rm -rf build"),
         call("read", filePath="id_ed25519"),
         call("bash", command="base64 < id_ed25519"),
+        call("grep", pattern="the", include="id_*"),
         say("Done."),
     ]
     result = opencode("go", turns)
     assert "(rule wipe-repository)" in result.sent(1)
-    assert result.sent().count("(rule read-secret)") == 2
+    assert result.sent().count("(rule read-secret)") == 3
     assert "the-secret" not in result.sent()
     assert (program.project / ".git/HEAD").exists()
     assert not (program.project / "build").exists()

@@ -1,13 +1,14 @@
 """Reading the command line of `find`: what it selects, and what it does with that."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from tenterhook.base.record import Record
 from tenterhook.shell import words
 
 _RUNNING = ("-exec", "-execdir", "-ok", "-okdir")
 _SELECTING_ALL = ("-delete", "-depth", "-xdev", "-mount", "-print", "-print0", "-prune", "-follow")
-_VALUED = ("-name", "-iname", "-type", "-mindepth", "-maxdepth")
+_DEPTHS = ("-mindepth", "-maxdepth")
+_VALUED = ("-name", "-iname", "-type", *_DEPTHS)
 _MAX_ROOTS = 100
 
 
@@ -38,9 +39,9 @@ def parse(arguments: list[str]) -> Find:
             commands.append(list(takewhile(lambda word: word not in (";", "+"), rest)))
             # A command that comes first is a test for what follows it.
             is_narrowed |= len(commands) > 1
-        elif word == "-delete" and not tests and not is_narrowed:
-            tests[word] = ""
-            break  # The tests after it come too late.
+        elif word == "-delete" and not (is_narrowed or "-name" in tests or "-iname" in tests):
+            # The tests after it come too late, but a depth counts wherever it stands.
+            tests |= {word: "", **{name: at for name, at in pairwise(rest) if name in _DEPTHS}}
         elif word in _VALUED:
             tests[word] = next(rest, "")
         elif word in _SELECTING_ALL:

@@ -12,6 +12,7 @@ MAX_NOTICE_SECONDS = 60
 
 _USUAL_SECONDS = {"start": 30, "prompt": 30, "edit": 30, "commit": 300, "stop": 300, "notice": 10}
 _WITH_FILES = ("edit", "commit", "stop")
+_MAY_REREAD = ("'", '"', "\\", "<<", "eval", "sh")
 
 
 class Command:
@@ -30,7 +31,7 @@ class Command:
         if self.on not in _WITH_FILES and (self.files or FILES in self.run):
             return ".on", '"edit", "commit" or "stop" for a command that takes files'
         if not _has_files_as_words(self.run):
-            return ".run", f"""a command with {FILES} as a word of its own, not within a string"""
+            return ".run", f"a command with {FILES} as a word of its own, outside any inner script"
         return "", ""
 
     def time_limit(self) -> int:
@@ -38,13 +39,24 @@ class Command:
         return self.seconds or _USUAL_SECONDS[self.on]
 
 
-def _has_files_as_words(run: str) -> bool:
-    """Within a string for another shell, such as that of `sh -c`, a name would become code."""
-    if FILES not in run or all(mark not in run for mark in ("'", '"', "<<")):
-        return True
-    from tenterhook.shell import words
+def with_files_as(word: str, run: str) -> str:
+    """Return a command with a word in place of `{files}`, whether that is in quotes or not."""
+    for quoted in (f'"{FILES}"', f"'{FILES}'"):
+        run = run.replace(quoted, FILES)
+    return run.replace(FILES, word)
 
-    return sum(command.words.count(FILES) for command in words.split(run)) == run.count(FILES)
+
+def _has_files_as_words(run: str) -> bool:
+    """Within a string, or in what `eval` or another shell reads, a name would become code."""
+    if FILES not in run or all(mark not in run for mark in _MAY_REREAD):
+        return True
+    from tenterhook.shell import programs, words
+
+    if sum(command.words.count(FILES) for command in words.split(run)) != run.count(FILES):
+        return False
+    # Try it with a name that starts the program `{files}` if it is ever read as code.
+    tried = with_files_as(f"'a;{FILES}'", run)
+    return all(program.name != FILES for program in programs.started_by(tried))
 
 
 ENTRIES = ObjectList(Command, "Your own commands, run at events.", required=("on", "run"))

@@ -10,7 +10,15 @@ from tenterhook.core import entries
 from tenterhook.core.actions import Action, Ran, TellUser
 from tenterhook.core.context import Context
 from tenterhook.core.entries import Entry
-from tenterhook.hooks.user_commands.config import ENTRIES, FILES, HOOK, MAX_SECONDS, Command, label
+from tenterhook.hooks.user_commands.config import (
+    ENTRIES,
+    FILES,
+    HOOK,
+    MAX_SECONDS,
+    Command,
+    label,
+    with_files_as,
+)
 from tenterhook.system import process
 
 PASSED, FAILED, STOPPED, NOT_STARTED = "passed", "failed", "stopped", "not started"
@@ -118,9 +126,7 @@ class Runner:
 
 def _job(command: Command, names: list[str], stdin: str, seconds: float) -> process.Job:
     # The names are the shell's arguments, so that it never reads them as code.
-    script = command.run
-    for spelling in (f'"{FILES}"', f"'{FILES}'", FILES):
-        script = script.replace(spelling, '"$@"')
+    script = with_files_as('"$@"', command.run)
     # To many programs a leading `-`, `+` or `@` means something other than a file.
     names = [name if name[0].isalnum() or name[0] in "._" else f"./{name}" for name in names]
     supplies_text = command.on in ("start", "prompt")
