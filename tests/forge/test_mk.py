@@ -127,6 +127,8 @@ def test_find_and_strategies(program, mk, tracking):
         "Jobs (3)",
     ):
         assert part in text
+    for technique in ("sieve", "descent", "descent"):
+        mk("note", "It worked", "--technique", technique, "--confidence", "verified")
     rows = mk("strategies", "--json").json["techniques"]
     assert [(it["technique"], it["uses"]) for it in rows] == [
         ("descent", 2),

@@ -1,5 +1,6 @@
 """Sample math-forge databases."""
 
+import json
 import sqlite3
 import subprocess
 import sys
@@ -11,7 +12,7 @@ KNOWLEDGE = "math-forge/data/knowledge.db"
 JOB_COLUMNS = (
     "id INTEGER PRIMARY KEY, uuid TEXT UNIQUE, filename TEXT, problem_id TEXT, pattern TEXT,"
     " status TEXT, created_at TEXT, submitted_at TEXT, completed_at TEXT, sorry_count INTEGER,"
-    " proven_count INTEGER, verified INTEGER, output_file TEXT, notes TEXT"
+    " proven_count INTEGER, verified INTEGER, output_file TEXT, notes TEXT, frontier_id TEXT"
 )
 LEMMA_COLUMNS = "lemma_name TEXT NOT NULL UNIQUE, why_false TEXT, correct_approach TEXT"
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n"
@@ -57,6 +58,21 @@ def job(filename, status, hours=1, **columns):
 
 def done(filename, status="completed", hours=1, **columns):
     return job(filename, status, hours, completed_at=ago(hours), **columns)
+
+
+def old_plugin(folder, hook=""):
+    """A plugin like math-forge, whose `mk` accepts any command and whose start runs `hook`."""
+    entry = {"hooks": [{"type": "command", "command": hook}]}
+    for name, content in {
+        ".claude-plugin/plugin.json": json.dumps({"name": "math-forge"}),
+        "hooks/hooks.json": json.dumps({"hooks": {"SessionStart": [entry]}}),
+        "scripts/mk": '#!/bin/sh\nprintf "old mk:"; printf " <%s>" "$@"; echo\n',
+        "scripts/old-script": "#!/bin/sh\necho 'the old script ran'\n",
+    }.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(content)
+        (folder / name).chmod(0o755)
+    return folder
 
 
 def locked(path):

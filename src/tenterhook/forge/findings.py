@@ -2,6 +2,7 @@
 
 from tenterhook.base.hints import Any, Sequence
 from tenterhook.forge import jobs
+from tenterhook.forge.domains import Domains
 from tenterhook.system.sqlite import Database
 
 Row = dict[str, Any]
@@ -9,11 +10,16 @@ Row = dict[str, Any]
 FINDING = (
     *("id", "finding_type", "title", "description", "domain_id", "problem_id", "source_file"),
     *("theorem_name", "theorem_statement", "proof_technique", "counterexample", "why_failed"),
-    *("avoid_pattern", "confidence", "tags", "created_at"),
+    *("avoid_pattern", "confidence", "tags", "created_at", "source_submission_uuid"),
 )
 FALSE_LEMMA = (
     *("lemma_name", "false_statement", "why_false", "counterexample", "correct_approach"),
     *("avoid_pattern", "evidence_level", "frontier_id", "created_at"),
+)
+_APPROACH = (
+    *("id", "approach_name", "approach_description", "why_failed", "avoid_pattern"),
+    *("learned_insight", "problem_id", "frontier_id", "failure_category", "submission_uuid"),
+    "created_at",
 )
 _PROBLEM = ("id", "name", "domain_id", "status", "statement", "best_result")
 _STRATEGY = (
@@ -48,12 +54,39 @@ def _normalized(value: str) -> str:
     return f"replace(replace(replace(lower({value}), '_', ''), '-', ''), ' ', '')"
 
 
-def search(knowledge: Database, query: str, domain: str, *, loose: bool = True) -> list[Row]:
+def select(knowledge: Database, rest: str, values: Sequence[object] = ()) -> list[Row]:
+    """Return the findings that the clauses in `rest` choose."""
+    rows = knowledge.records(FINDING, "findings", rest, values)
+    for row in rows:
+        is_from_job = row["source_file"] or row["source_submission_uuid"]
+        # A finding about a whole job has read no proof. Release 0.1.0 put the job's label here.
+        if (
+            is_from_job
+            and row["finding_type"] in ("theorem", "failure")
+            and not row["theorem_name"]
+        ):
+            row["proof_technique"] = None
+    return rows
+
+
+def search(
+    knowledge: Database,
+    query: str,
+    domain: str,
+    domains: Domains | None = None,
+    *,
+    loose: bool = True,
+) -> list[Row]:
     """Return the findings with every word, else with the text, else if `loose` with any word."""
     if not query.strip():
         return []
     words = query.split()[:_MAX_WORDS]
-    in_domain = "?2 IN ('', domain_id)"
+
+    def in_domain(rest: str, value: str) -> list[Row]:
+        rows = select(knowledge, rest, (value,))
+        if domains:
+            rows = [row | {"domain_id": domains.of_finding(row)} for row in rows]
+        return [row for row in rows if domain in ("", row["domain_id"])]
 
     def ranked(operator: str) -> list[Row]:
         if not knowledge.rows("SELECT 1 FROM sqlite_master WHERE name = 'findings_fts'"):
@@ -61,25 +94,19 @@ def search(knowledge: Database, query: str, domain: str, *, loose: bool = True) 
         hits = (
             f"SELECT rowid AS hit, {_RANK} AS score FROM findings_fts WHERE findings_fts MATCH ?1"
         )
-        rest = f"JOIN ({hits}) ON hit = id WHERE {in_domain} ORDER BY score, id DESC"
-        return knowledge.records(
-            FINDING, "findings", rest, (operator.join(map(_phrase, words)), domain)
-        )
+        rest = f"JOIN ({hits}) ON hit = id ORDER BY score, id DESC"
+        return in_domain(rest, operator.join(map(_phrase, words)))
 
     # The index holds no symbols, parts of words or problem ids.
-    literal = f"WHERE {_contains(_SEARCHED)} AND {in_domain} ORDER BY id DESC"
-    return (
-        ranked(" ")
-        or knowledge.records(FINDING, "findings", literal, (query.strip(), domain))
-        or (ranked(" OR ") if loose else [])
-    )
+    literal = f"WHERE {_contains(_SEARCHED)} ORDER BY id DESC"
+    return ranked(" ") or in_domain(literal, query.strip()) or (ranked(" OR ") if loose else [])
 
 
 def _phrase(word: str) -> str:
     return '"' + word.replace('"', '""') + ('"*' if word.endswith("*") else '"')
 
 
-def domains(knowledge: Database) -> list[str]:
+def domain_names(knowledge: Database) -> list[str]:
     """Return every domain that is declared or in use."""
     rows = knowledge.records(("id",), "domains")
     rows += knowledge.records(("domain_id",), "findings", "GROUP BY 1")
@@ -90,7 +117,16 @@ def failures(knowledge: Database, keyword: str) -> list[Row]:
     """Return the findings about what is false or did not work, newest first."""
     mentions = _contains(("title", "description", "why_failed", "problem_id"))
     rest = f"WHERE finding_type IN ('failure', 'false_lemma') AND {mentions} ORDER BY id DESC"
-    return knowledge.records(FINDING, "findings", rest, (keyword,))
+    return select(knowledge, rest, (keyword,))
+
+
+def failed_approaches(tracking: Database, keyword: str) -> list[Row]:
+    """Return the failed approaches that mention a keyword, or whose frontier does; newest first."""
+    mentions = _contains(_APPROACH[1:-2])
+    if frontiers := tracking.source("frontiers", ("id", "name")):
+        mentions += f" OR frontier_id IN (SELECT id FROM {frontiers} WHERE {_contains(['name'])})"
+    rest = f"WHERE {mentions} ORDER BY id DESC"
+    return tracking.records(_APPROACH, "failed_approaches", rest, (keyword,))
 
 
 def false_lemmas(tracking: Database, keyword: str) -> list[Row]:
@@ -104,14 +140,15 @@ def false_lemmas(tracking: Database, keyword: str) -> list[Row]:
 def about_problem(knowledge: Database, problem: str) -> dict[str, list[Row]]:
     """Return the problems, findings and strategies that mention a problem, exact matches first."""
 
-    def mentioning(table: str, names: Sequence[str], key: str, other: str) -> list[Row]:
-        rest = f"WHERE {_contains((key, other))} ORDER BY {key} IS ?1 DESC"
-        return knowledge.records(names, table, rest, (problem,))
+    def mentioning(key: str, other: str) -> tuple[str, tuple[str]]:
+        return f"WHERE {_contains((key, other))} ORDER BY {key} IS ?1 DESC", (problem,)
 
     return {
-        "problems": mentioning("problems", _PROBLEM, "id", "name"),
-        "findings": mentioning("findings", FINDING, "problem_id", "title"),
-        "strategies": mentioning("strategies", _STRATEGY, "problem_id", "problem_name"),
+        "problems": knowledge.records(_PROBLEM, "problems", *mentioning("id", "name")),
+        "findings": select(knowledge, *mentioning("problem_id", "title")),
+        "strategies": knowledge.records(
+            _STRATEGY, "strategies", *mentioning("problem_id", "problem_name")
+        ),
     }
 
 
@@ -120,29 +157,6 @@ def jobs_for(tracking: Database, problem: str) -> list[Row]:
     order = f"problem_id IS ?1 DESC, {jobs.NEWEST_FIRST}"
     rest = f"WHERE {_contains(('problem_id', 'filename'))} ORDER BY {order}"
     return tracking.records(jobs.COLUMNS, "submissions", rest, (problem,))
-
-
-def techniques(knowledge: Database, domain: str) -> list[Row]:
-    """Return the techniques of verified findings and proven strategies, the most used first."""
-    uses = knowledge.records(
-        ("proof_technique", "problem_id", "domain_id", "confidence"),
-        "findings",
-        "WHERE confidence = 'verified' AND proof_technique > '' AND ?1 IN ('', domain_id)",
-        (domain,),
-    ) + knowledge.records(
-        ("approach_name", "problem_id", "domain_id", "outcome"),
-        "strategies",
-        "WHERE outcome = 'proven' AND approach_name > '' AND ?1 IN ('', domain_id)",
-        (domain,),
-    )
-    problems: dict[str, list[str]] = {}
-    for technique, problem, *_ in (use.values() for use in uses):
-        problems.setdefault(str(technique), []).append(str(problem or ""))
-    most_used_first = sorted(problems.items(), key=lambda pair: (-len(pair[1]), pair[0]))
-    return [
-        {"technique": technique, "uses": len(used_on), "problems": sorted(set(used_on) - {""})}
-        for technique, used_on in most_used_first
-    ]
 
 
 def unfinished(tracking: Database, most_sorries: int, *, with_output: bool) -> list[Row]:

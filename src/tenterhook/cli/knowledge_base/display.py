@@ -58,7 +58,7 @@ def _findings(rows: list[Row]) -> None:
             "problem": row["problem_id"],
             "domain": row["domain_id"],
         }
-        title = line(row["title"]).removeprefix("FALSE: ")
+        title = line(row["title"]).removeprefix("FALSE: ").removeprefix("FAILED: ")
         _entry(*_BADGES.get(row["finding_type"], _BADGES["insight"]), title, details)
 
 

@@ -1,13 +1,15 @@
 """The commands of `mk` that only read. They create nothing."""
 
 from argparse import Namespace
+from collections import Counter
 
 from tenterhook.base import text
 from tenterhook.base.errors import CommandError
 from tenterhook.cli import output
 from tenterhook.cli.knowledge_base import display
 from tenterhook.cli.knowledge_base.databases import ProjectDatabases
-from tenterhook.forge import findings
+from tenterhook.forge import conversion, findings, identity, techniques
+from tenterhook.forge.domains import Domains, standard_name
 from tenterhook.forge.findings import Row
 from tenterhook.system.sqlite import Database
 
@@ -15,10 +17,17 @@ from tenterhook.system.sqlite import Database
 def search(arguments: Namespace, dbs: ProjectDatabases) -> int:
     """Print the findings that best match a query."""
     query = " ".join(arguments.query)
-    domain = _known_domain(dbs, arguments.domain)
-    found = dbs.query(dbs.knowledge, lambda db: findings.search(db, query, domain, loose=False))
+    domains = _domains(dbs) if arguments.domain else None
+    domain = _known_domain(dbs, arguments.domain, domains)
+
+    def matches(*, loose: bool) -> list[Row] | None:
+        return dbs.query(
+            dbs.knowledge, lambda db: findings.search(db, query, domain, domains, loose=loose)
+        )
+
+    found = matches(loose=False)
     if not found and not dbs.unreadable:
-        found = dbs.query(dbs.knowledge, lambda db: findings.search(db, query, domain))
+        found = matches(loose=True)
         if found and not arguments.json:
             print("No finding has every word. These have some:\n")
     nothing = f'No finding matches "{display.line(query, 200)}".'
@@ -34,25 +43,30 @@ def find(arguments: Namespace, dbs: ProjectDatabases) -> int:
     found: dict[str, list[Row]] = {"problems": [], "findings": [], "strategies": []}
     found |= dbs.query(dbs.knowledge, lambda db: findings.about_problem(db, problem)) or {}
     lemmas = dbs.query(dbs.tracking, lambda db: findings.false_lemmas(db, problem)) or []
-    found |= {"false_lemmas": lemmas, "findings": _without_duplicates(found["findings"], lemmas)}
+    stored = _without_duplicates(found["findings"], lemmas)
+    found |= {"false_lemmas": lemmas, "findings": _with_failed_approaches(dbs, stored, problem)}
     found["jobs"] = dbs.query(dbs.tracking, lambda db: findings.jobs_for(db, problem)) or []
     return _report(arguments, dbs, found, f'Nothing is known about "{display.line(problem, 200)}".')
 
 
 def failed(arguments: Namespace, dbs: ProjectDatabases) -> int:
-    """Print false lemmas and failed approaches. False lemmas are found without `mk init`."""
+    """Print false lemmas and failed approaches. Those in tracking.db need no `mk init`."""
     keyword = " ".join(arguments.keyword)
     lemmas = dbs.query(dbs.tracking, lambda db: findings.false_lemmas(db, keyword)) or []
     failures = dbs.query(dbs.knowledge, lambda db: findings.failures(db, keyword)) or []
-    found = {"false_lemmas": lemmas, "findings": _without_duplicates(failures, lemmas)}
+    failures = _with_failed_approaches(dbs, _without_duplicates(failures, lemmas), keyword)
+    found = {"false_lemmas": lemmas, "findings": failures}
     which = f'mentions "{display.line(keyword, 200)}"' if keyword else "is recorded"
     return _report(arguments, dbs, found, f"No false lemma or failed approach {which}.")
 
 
 def strategies(arguments: Namespace, dbs: ProjectDatabases) -> int:
     """Print the techniques that have worked."""
-    domain = _known_domain(dbs, arguments.domain)
-    found = dbs.query(dbs.knowledge, lambda db: findings.techniques(db, domain)) or []
+    domains = _domains(dbs)
+    domain = _known_domain(dbs, arguments.domain, domains)
+    uses = dbs.query(dbs.knowledge, lambda db: techniques.recorded(db, domains)) or []
+    uses += dbs.query(dbs.tracking, lambda db: techniques.of_proven_lemmas(db, domains)) or []
+    found = techniques.ranked(uses, domain)
     how = "`mk note TEXT --technique NAME --confidence verified`"
     nothing = f"No verified technique is recorded. Add one with {how}."
     return _report(arguments, dbs, {"techniques": found}, nothing)
@@ -74,8 +88,9 @@ def resubmittable(arguments: Namespace, dbs: ProjectDatabases) -> int:
 def stats(arguments: Namespace, dbs: ProjectDatabases) -> int:
     """Print where the databases are and how much they hold."""
     report = {}
+    domains = _domains(dbs)
     for name, where, read in (
-        ("knowledge", dbs.knowledge, _knowledge_figures),
+        ("knowledge", dbs.knowledge, lambda db: _knowledge_figures(db, domains)),
         ("tracking", dbs.tracking, _tracking_figures),
     ):
         figures = dbs.query(where, read) or {}
@@ -94,11 +109,12 @@ def stats(arguments: Namespace, dbs: ProjectDatabases) -> int:
     return 1 if dbs.unreadable else 0
 
 
-def _knowledge_figures(knowledge: Database) -> dict[str, object]:
+def _knowledge_figures(knowledge: Database, domains: Domains) -> dict[str, object]:
+    placed = (str(domains.of_finding(row) or "none") for row in findings.select(knowledge, ""))
     return {
         "findings": knowledge.count("findings"),
         "by_type": findings.tally(knowledge, "findings", "finding_type"),
-        "by_domain": findings.tally(knowledge, "findings", "domain_id"),
+        "by_domain": dict(Counter(sorted(placed)).most_common()),
         "problems": knowledge.count("problems"),
         "strategies": knowledge.count("strategies"),
     }
@@ -112,14 +128,29 @@ def _tracking_figures(tracking: Database) -> dict[str, object]:
     }
 
 
-def _known_domain(dbs: ProjectDatabases, domain: str) -> str:
-    known = dbs.query(dbs.knowledge, findings.domains) if domain else None
-    if not known or domain in known:
+def _domains(dbs: ProjectDatabases) -> Domains:
+    return dbs.query(dbs.tracking, Domains) or Domains()
+
+
+def _known_domain(dbs: ProjectDatabases, domain: str, domains: Domains | None) -> str:
+    if not domain or not domains:
         return domain
-    if domain.lower() in known:
-        return domain.lower()
+    stored = dbs.query(dbs.knowledge, findings.domain_names)
+    known = sorted(domains.names().union(stored or ()))
+    for spelling in (domain, domain.lower(), standard_name(domain)):
+        if spelling in known:
+            return spelling
+    if not stored:
+        return domain
     hint = text.suggestion(domain, known) or f" Known: {', '.join(known)}."
     raise CommandError(display.line(f'no domain is named "{domain}".{hint}'))
+
+
+def _with_failed_approaches(dbs: ProjectDatabases, found: list[Row], keyword: str) -> list[Row]:
+    """Add the matching failed approaches of tracking.db that are not among the findings."""
+    approaches = dbs.query(dbs.tracking, lambda db: findings.failed_approaches(db, keyword)) or []
+    shown, blank = identity.Known(found), dict.fromkeys(findings.FINDING)
+    return found + [blank | row for row in map(conversion.failure, approaches) if row not in shown]
 
 
 def _without_duplicates(found: list[Row], lemmas: list[Row]) -> list[Row]:

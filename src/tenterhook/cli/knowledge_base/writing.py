@@ -14,13 +14,14 @@ _LONGEST_TITLE = 100
 
 def init(arguments: Namespace, databases: Databases) -> int:
     """Create the knowledge base and import what tracking.db has that it lacks."""
-    added = recording.import_tracking(databases)
+    added, problems = recording.import_tracking(databases)
     path = databases.knowledge.path
     if arguments.json:
-        output.print_json({"path": path, "added": added})
+        output.print_json({"path": path, "added": added, "problems": problems})
     elif databases.tracking.exists():
         kinds = ", ".join(f"{count} {kind}" for kind, count in added.items())
-        print(f"Imported {sum(added.values())} new findings ({kinds}) into {path}")
+        also = f" and {text.counted(problems, 'problem')}" if problems else ""
+        print(f"Imported {sum(added.values())} new findings ({kinds}){also} into {path}")
     else:
         print(f"{path} is ready. There is no {databases.tracking.path} to import.")
     return 0
