@@ -59,7 +59,7 @@ def test_a_full_queue(tmp_path):
     assert "open slot" not in lines["text"]
 
 
-def test_the_newest_unfetched_whatever_their_age_and_name(tmp_path):
+def test_the_newest_unfetched_whatever_their_name(tmp_path):
     names = [
         "slot573",
         "slot160a_x.lean",
@@ -68,20 +68,67 @@ def test_the_newest_unfetched_whatever_their_age_and_name(tmp_path):
         "nu4/final/slot67_x.lean",
         "old",
     ]
-    jobs = [done(name, hours=1000 + age) for age, name in enumerate(names)]
+    jobs = [done(name, hours=700 + age) for age, name in enumerate(names)]
     lines = brief(tmp_path, *reversed(jobs), done("seen", verified=0), done("ok", verified=1))
     assert lines["READY TO FETCH"] == (
         "slot573, slot160a_x.lean, two_two.lean, s.txt, slot67_x.lean (6 in total, newest first)"
     )
 
 
+def test_old_results_are_one_line_and_no_action(tmp_path):
+    old = [done(f"old{age}", hours=721 + 24 * age) for age in (3, 0, 300)]
+    lines = brief(tmp_path / "only", *old)
+    assert lines["OLD RESULTS"] == "3 never verified; the newest, old0, is 30 days old"
+    assert "READY TO FETCH" not in lines and "Fetch" not in lines["text"]
+    lines = brief(tmp_path, *old, done("new", hours=719))
+    assert lines["READY TO FETCH"] == "new (1 in total)" and lines["OLD RESULTS"].startswith("3 ")
+    assert "1. Fetch and verify the finished results, new first." in lines["text"]
+
+
+@pytest.mark.parametrize(
+    ("other", "is_fetched"),
+    [
+        ({"filename": "slot5_a.txt"}, True),
+        ({"filename": "sent/slot5_a.lean", "verified": 0}, True),
+        ({"filename": "slot5_a_aristotle.lean"}, True),
+        ({"filename": "slot5", "output_file": "out/slot5_a_result.lean"}, True),
+        ({"filename": "slot5_a_v2.txt"}, False),
+        ({"filename": "slot5_b.txt"}, False),
+        ({"filename": "slot5_a.txt", "verified": None, "status": "running"}, False),
+        ({"filename": "slot5_a.txt", "completed_at": ago(9000)}, False),  # Sent again since.
+    ],
+)
+@pytest.mark.parametrize(("hours", "line"), [(5, "READY TO FETCH"), (5000, "OLD RESULTS")])
+def test_a_result_that_was_fetched_under_another_row(tmp_path, other, is_fetched, hours, line):
+    lines = brief(tmp_path, done("slot5_a.txt", hours=hours), done("", verified=1) | other)
+    assert (line not in lines) == is_fetched
+
+
+def test_many_results_fetched_under_other_rows(tmp_path):
+    sent = [done(f"{n}.lean", hours=2) for n in range(601)]
+    checked = [done(f"{n}_result.lean", verified=0) for n in range(600)]
+    assert brief(tmp_path, *sent, *checked)["READY TO FETCH"] == "600.lean (1 in total)"
+
+
+def test_recent_work_comes_first(tmp_path):
+    def order(lines):
+        return [line.split()[1] for line in lines["text"].split("\n") if line[1:3] == ". "]
+
+    old = [done("big", hours=800, sorry_count=1, proven_count=90), job("lost", "running", 800)]
+    assert order(brief(tmp_path / "old", *old)) == ["Choose", "Fill", "Close", "Check"]
+    lines = brief(tmp_path, *old, done("small", sorry_count=1, proven_count=6))
+    assert order(lines) == ["Fetch", "Close", "Choose", "Fill", "Check"]
+    assert lines["TOP NEAR-MISS"] == "small (1 sorry, 6 proven)"
+
+
 def test_timestamps_are_compared_as_times(tmp_path):
+    day = ago(48, "%Y-%m-%d")
     stamps = {
-        "a": "2026-02-13 23:00:00",
-        "b": "2026-02-13T12:00:00.250000",
-        "c": "2026-02-13T11:00:00",
-        "d": "2026-02-13 10:00:00",
-        "e": "2026-02-13",
+        "a": f"{day} 23:00:00",
+        "b": f"{day}T12:00:00.250000",
+        "c": f"{day}T11:00:00",
+        "d": f"{day} 10:00:00",
+        "e": day,
     }
     jobs = [{"filename": n, "status": "completed", "completed_at": it} for n, it in stamps.items()]
     assert brief(tmp_path, *jobs)["READY TO FETCH"] == "a, b, c, d, e (5 in total)"
@@ -151,6 +198,7 @@ def test_whatever_the_rows_hold_it_is_short_plain_text(tmp_path, name):
     forge.table(tmp_path / forge.KNOWLEDGE, "findings", "title", [{"title": name}])
     proof = done(name, hours=99, verified=1, sorry_count=0, proven_count=name)
     jobs = [done(name, hours=99, sorry_count=1, proven_count=9), proof, job(name, "running", 99)]
+    jobs += [done(name, hours=9, sorry_count=1), done("", hours=999) | {"filename": name * 2}]
     text = brief(tmp_path, *jobs * 50)["text"]
     assert len(text.split()) * 1.33 < 500 and len(text) < 2000
     assert text.count("\nACTION ITEMS:") == 1

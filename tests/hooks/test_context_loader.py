@@ -58,7 +58,7 @@ class TestWithTheOldestSchema:
         assert "1 in-flight" in answer.model
 
     def test_it_names_the_unfetched_result(self, answer):
-        assert "READY TO FETCH: slot622" in answer.model
+        assert "OLD RESULTS: 1 never verified; the newest, slot622" in answer.model
 
     def test_it_finishes_before_its_deadline(self, answer):
         # The deadline, half of the host's 5 s, would replace the briefing with a notice.

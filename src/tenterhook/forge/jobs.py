@@ -1,11 +1,13 @@
 """The remote prover's jobs, from any generation of the `submissions` table."""
 
 from tenterhook.base.record import Record
+from tenterhook.forge import duplicates
 from tenterhook.system.sqlite import Database
 
 SLOTS = 5
 ABANDONED_HOURS = 48
-_RECENT_DAYS = 7
+OLD_DAYS = 30
+_PROVEN_DAYS = 7
 _MAX_UNFETCHED, _MAX_PROVEN = 5, 3
 _UNIX_EPOCH = 2440587.5  # As a Julian day.
 
@@ -38,9 +40,20 @@ COLUMNS = (
     *("id", "uuid", "filename", "problem_id", "status", "sorry_count", "proven_count"),
     *("verified", "output_file", "created_at", "submitted_at", "completed_at"),
 )
-_RESULT = "CAST(coalesce(filename, 'job ' || id) AS TEXT), CAST(proven_count AS INTEGER)"
+_NAME = "CAST(coalesce(filename, 'job ' || id) AS TEXT)"
+_RESULT = f"{_NAME}, CAST(proven_count AS INTEGER)"
 
 Result = tuple[str, int | None]  # A file's name, and the number of theorems proven in it.
+
+
+class Unfetched(Record):
+    """The finished jobs that nobody has verified."""
+
+    newest: list[str]  # Of those that are not old.
+    total: int  # Likewise.
+    old: int
+    newest_old: str
+    newest_old_days: int
 
 
 class Queue(Record):
@@ -48,11 +61,12 @@ class Queue(Record):
 
     in_flight: int
     abandoned: int  # Those in flight for so long that they hold no slot.
+    abandoned_are_old: bool
     idle_hours: float | None  # Since the newest activity, if any is dated.
-    unfetched_total: int
-    unfetched: list[Result]
+    unfetched: Unfetched
     proven: list[Result]
     near_miss: Result | None
+    near_miss_is_old: bool
 
     @property
     def open_slots(self) -> int:
@@ -66,35 +80,71 @@ def read_queue(database: Database, now: float) -> Queue | None:
         return None
     jobs = database.source("submissions", COLUMNS)
     today = _UNIX_EPOCH + now / 86400
-    # A time without a zone may lie some hours ahead; one that is further off is a mistake.
-    [(in_flight, abandoned, unfetched_total, *latest)] = database.rows(
-        f"SELECT count(*) FILTER (WHERE {_IN_FLIGHT}),"
-        f" count(*) FILTER (WHERE {_IN_FLIGHT} AND {_STARTED} < ?1),"
-        f" count(*) FILTER (WHERE {_UNFETCHED}),"
-        f" max(nullif(min({_STARTED}, ?2), ?2)), max(nullif(min(julianday(completed_at), ?2), ?2))"
-        f" FROM {jobs}",
-        (today - ABANDONED_HOURS / 24, today + 1),
+    old = today - OLD_DAYS
+    [(in_flight, abandoned, last_abandoned)] = database.rows(
+        f"SELECT count(*), count(*) FILTER (WHERE {_STARTED} < ?1),"
+        f" max({_STARTED}) FILTER (WHERE {_STARTED} < ?1) FROM {jobs} WHERE {_IN_FLIGHT}",
+        (today - ABANDONED_HOURS / 24,),
     )
-
-    def results(condition: str, order: str, limit: int) -> list[Result]:
-        return database.rows(
-            f"SELECT {_RESULT} FROM {jobs} WHERE {condition} ORDER BY {order} LIMIT {limit}"
-        )
-
-    newest = max(filter(None, latest), default=None)
-    near_misses = results(
-        f"sorry_count = 1 AND CAST(proven_count AS INTEGER) > 5 AND {_IMPROVABLE}",
-        f"2 DESC, {NEWEST_FIRST}",
-        1,
+    newest = _newest_activity(database, jobs, today)
+    near_misses = database.rows(
+        f"SELECT {_RESULT}, ifnull({_ENDED} < ?, 0) FROM {jobs}"
+        f" WHERE sorry_count = 1 AND CAST(proven_count AS INTEGER) > 5 AND {_IMPROVABLE}"
+        f" ORDER BY 3, 2 DESC, {NEWEST_FIRST} LIMIT 1",
+        (old,),
     )
     return Queue(
         in_flight=in_flight,
         abandoned=abandoned,
+        abandoned_are_old=(last_abandoned or today) < old,
         idle_hours=newest and (today - newest) * 24,
-        unfetched_total=unfetched_total,
-        unfetched=results(_UNFETCHED, NEWEST_FIRST, _MAX_UNFETCHED),
-        proven=results(
-            f"{PROVEN} AND {_ENDED} >= {today - _RECENT_DAYS}", NEWEST_FIRST, _MAX_PROVEN
+        unfetched=_unfetched(database, jobs, today),
+        proven=database.rows(
+            f"SELECT {_RESULT} FROM {jobs} WHERE {PROVEN} AND {_ENDED} >= ?"
+            f" ORDER BY {NEWEST_FIRST} LIMIT {_MAX_PROVEN}",
+            (today - _PROVEN_DAYS,),
         ),
-        near_miss=near_misses[0] if near_misses else None,
+        near_miss=near_misses[0][:2] if near_misses else None,
+        near_miss_is_old=bool(near_misses and near_misses[0][2]),
+    )
+
+
+def _newest_activity(database: Database, jobs: str, today: float) -> float | None:
+    def latest(condition: str) -> float | None:
+        # A time without a zone may lie some hours ahead; one that is further off is a mistake.
+        [times] = database.rows(
+            f"SELECT max(nullif(min({_STARTED}, ?1), ?1)),"
+            f" max(nullif(min(julianday(completed_at), ?1), ?1)) FROM {jobs} WHERE {condition}",
+            (today + 1,),
+        )
+        return max(filter(None, times), default=None)
+
+    # Comparing text is far cheaper than parsing it, and enough for a project that is in use.
+    columns = ("completed_at", "submitted_at", "created_at")
+    newest = latest(" OR ".join(f"{column} >= date(?1 - 3)" for column in columns))
+    return newest if newest and newest > today - 1 else latest("1")
+
+
+def _unfetched(database: Database, jobs: str, today: float) -> Unfetched:
+    fetched = ", ".join(map(str, duplicates.checked_elsewhere(database, jobs, _STARTED, _ENDED)))
+    waiting = f"{jobs} WHERE {_UNFETCHED} AND NOT ifnull(id IN ({fetched}), 0)"
+    limit = (today - OLD_DAYS,)
+    # The OFFSET makes SQLite work out each date once. Beside max(), the name is that row's.
+    [(total, old, newest_old, ended)] = database.rows(
+        f"SELECT count(*), count(old_end), {_NAME}, max(old_end) FROM ("
+        f"SELECT id, filename, nullif(min({_ENDED}, ?1), ?1) AS old_end FROM {waiting}"
+        " LIMIT -1 OFFSET 0)",
+        limit,
+    )
+    newest = database.rows(
+        f"SELECT {_NAME} FROM {waiting} AND ifnull({_ENDED} >= ?, 1)"
+        f" ORDER BY {NEWEST_FIRST} LIMIT {min(total - old, _MAX_UNFETCHED)}",
+        limit,
+    )
+    return Unfetched(
+        newest=[name for (name,) in newest],
+        total=total - old,
+        old=old,
+        newest_old=newest_old if old else "",
+        newest_old_days=int(today - (ended or today)),
     )
