@@ -4,10 +4,13 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tenterhook.core import expiry
+from tenterhook.forge import launchers
 from tests.support import forge
 from tests.support.forge import KNOWLEDGE, TRACKING
 from tests.support.program import BINARY
@@ -207,10 +210,11 @@ def test_exports_are_added_once_and_quoted(program):
     plugin = program.home / "it's $(touch x) `y`"
     env = {"CLAUDE_PLUGIN_ROOT": plugin, "MATH_FORGE_DB": '$HOME "a".db'}
     assert exports(program, **env) == exports(program, **env)
-    assert shell(program, 'printf "%s\\n" "$PATH" "$MATH_FORGE_DB"').splitlines() == [
-        f"/usr/bin:/bin:{plugin}/scripts",
-        f'{program.project}/$HOME "a".db',
-    ]
+    path, database = shell(program, 'printf "%s\\n" "$PATH" "$MATH_FORGE_DB"').splitlines()
+    first, *others = path.split(":")
+    assert os.listdir(first) == ["mk"]
+    assert others == ["/usr/bin", "/bin", str(program.executable.parent), f"{plugin}/scripts"]
+    assert database == f'{program.project}/$HOME "a".db'
 
 
 @pytest.mark.parametrize("mark", ["lean-toolchain", "lakefile.toml", "proofs/lakefile.lean"])
@@ -238,10 +242,59 @@ def test_the_programs_folder_is_put_on_the_path(program):
     assert str(program.project / TRACKING) in shell(program, "mk stats", cwd="/")
 
 
+@pytest.mark.parametrize("old_mk", ["in the plugin", "first on the PATH"])
+def test_our_commands_reach_our_mk_and_the_others_the_old_one(program, old_mk):
+    forge.tracking(program.project, [forge.done("a", sorry_count=1, proven_count=9)])
+    plugin = forge.old_plugin(program.home / "old plugin")
+    links = program.home / "links"
+    links.mkdir()
+    if old_mk == "in the plugin":
+        (links / "mk").symlink_to(program.executable)  # As `install` leaves it.
+        exports(program, CLAUDE_PLUGIN_ROOT=plugin)
+        assert shell(program, "old-script") == "the old script ran\n"
+    else:
+        (links / "mk").symlink_to(plugin / "scripts/mk")
+        exports(program)
+    program.env["PATH"] = f"{links}:/usr/bin:/bin"
+    for command in set(re.findall(r"`(mk [^`]+)`", start(program).model)) | {"mk stats"}:
+        assert "old mk" not in shell(program, re.sub("[<>]", "", command))
+    assert forge.query(program.project / TRACKING, "SELECT lemma_name FROM false_lemmas") == [
+        ("name",)
+    ]
+    assert shell(program, "mk submit 'a b' '*'") == "old mk: <submit> <a b> <*>\n"
+    assert shell(program, "mk codex-best") == "old mk: <codex-best>\n"
+    assert "usage: tenterhook lean check" in shell(program, "tenterhook lean check --help")
+
+
+def test_with_no_other_mk_an_unknown_command_fails(program):
+    forge.tracking(program.project)
+    exports(program)
+    # A second session in the same shell, whose `mk` must not hand the command back.
+    program.send(
+        "SessionStart", session_id="next", env={"CLAUDE_ENV_FILE": program.home / "env file"}
+    )
+    assert shell(program, 'echo "$PATH"').count("/sessions/") == 2
+    assert shell(program, "mk submit a 2>&1; echo $?").endswith("own scripts.\n1\n")
+    assert shell(program, "mk refut a 2>&1; echo $?").endswith("\n2\n")
+
+
+def test_a_session_that_left_only_launchers_expires(tmp_path):
+    folder = tmp_path / "sessions/monday"
+    launchers.write_mk(f"{folder}/bin", ["/renamed"])
+    launchers.write_tenterhook(f"{folder}/bin", ["/renamed"])
+    expiry.sweep_daily(str(tmp_path), time.time() + (expiry.KEEP_DAYS + 1) * 86400)
+    assert not folder.exists()
+
+
+def test_the_launcher_knows_every_command(program):
+    listed = re.findall(r"^    (\w+)(?:  |$)", program.run("mk", "--help").stdout, re.MULTILINE)
+    assert {*listed, "-h", "--help"} == set(launchers.MK_COMMANDS)
+
+
 def test_a_program_without_links_still_provides_mk(program):
     forge.tracking(program.project)
     if program.executable == BINARY:
-        program.executable = shutil.copy(BINARY, program.home / "tenterhook")
+        program.executable = shutil.copy(BINARY, program.home / "renamed")
         command = [program.executable]
     else:
         python = program.write(
@@ -261,3 +314,4 @@ def test_a_program_without_links_still_provides_mk(program):
     set_up_shell()
     set_up_shell()
     assert str(program.project / TRACKING) in shell(program, "mk stats", cwd="/")
+    assert "usage: tenterhook lean check" in shell(program, "tenterhook lean check --help")

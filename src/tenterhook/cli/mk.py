@@ -22,7 +22,8 @@ EXAMPLES = f"""\
   mk note 'omega closes the parity cases' --type technique --domain nt
   mk refute two_pow_lt --why 'fails at n = 0' --instead 'assume 0 < n'
 
-{_OUT_OF_SCOPE}"""
+{_OUT_OF_SCOPE}
+In the agent's shell, a command that is not listed here goes to any other `mk` on the PATH."""
 
 
 class _TextParser(Parser):

@@ -100,10 +100,11 @@ class ReplacePrompt(Action):
 
 
 class SetVariables(Action):
-    """Set variables for the agent's shell commands, and add a folder to the end of their PATH."""
+    """Set variables for the agent's shell commands, and add folders to their PATH."""
 
     variables: dict[str, str]
-    add_to_path: str = ""
+    add_to_path: str = ""  # At its end.
+    first_on_path: str = ""
 
 
 class Notify(Action):

@@ -15,6 +15,7 @@ _RECORD = Pattern(r'\{"version":\d++,"data":\{|\[\d++,"[^"]*+","/')
 _FINGERPRINTED = Pattern(r"(?:lean-copy\.|shown\.|output-)[0-9a-f]{16}(?:\.txt)?")
 # Names that others use too, so they prove nothing alone.
 _COMMON_NAMES = ("checkpoint.md", "bin/mk")
+_LAUNCHER = b"#!/bin/sh\n# Written by tenterhook.\n"
 _TEMPORARY = Pattern(r"\.\d++\.tmp$")
 
 
@@ -56,6 +57,8 @@ def _remove_if_expired(folder: str, oldest: float) -> None:
 def _is_ours(folder: str, name: str) -> bool:
     if name.endswith(".jsonl"):
         return bool(_RECORD.match(files.read_part(f"{folder}/{name}", 0, 200).decode("latin-1")))
+    if name.startswith("bin/"):
+        return files.read_part(f"{folder}/{name}", 0, len(_LAUNCHER)) == _LAUNCHER
     return bool(_FINGERPRINTED.fullmatch(name))
 
 

@@ -6,7 +6,6 @@ the best nearly finished one, the newest finding and what to do next. A missing 
 created. There, and in any Lean project, `mk` is put on the agent's `PATH`.
 """
 
-from tenterhook.base import text
 from tenterhook.core.actions import HIGH, Actions, SetVariables, TellModel, TellUser
 from tenterhook.core.context import Context
 from tenterhook.core.events import Event
@@ -39,29 +38,31 @@ def on_shell_setup(event: Event, options: Options, context: Context) -> Actions:
             locations.KNOWLEDGE_VARIABLE: databases.knowledge.path,
             locations.PROJECT_VARIABLE: context.host.project_folder() or context.project,
         }
-        yield SetVariables(variables=variables, add_to_path=_folder_of_mk(context))
+        command = runtime.own_command()
+        # In place of an old script the plugin is another's, whose scripts must stay in reach.
+        plugin = context.host.plugin_folder()
+        last = [paths.parent(command[0]), *([f"{plugin}/scripts"] if plugin else [])]
+        yield SetVariables(
+            variables=variables,
+            first_on_path=_folder_of_launchers(command, context),
+            add_to_path=":".join(dict.fromkeys(last)),
+        )
 
 
-def _folder_of_mk(context: Context) -> str:
-    if plugin := context.host.plugin_folder():
-        return f"{plugin}/scripts"
-    command = runtime.own_command()
-    folder = paths.parent(command[0])
-    if files.is_file(f"{folder}/mk") or not context.folder() or context.dry_run:
-        return folder
-    # The program was put somewhere without its links, so the session gets an `mk` of its own.
+def _folder_of_launchers(command: list[str], context: Context) -> str:
+    """Return a folder that can lead the PATH, as it holds only our commands; or nothing."""
+    folder = f"{context.folder()}/bin"
+    if not context.folder() or ":" in folder or context.dry_run:
+        return ""
+    from tenterhook.forge import launchers
+
     try:
-        _write_launcher(f"{context.folder()}/bin/mk", command)
+        launchers.write_mk(folder, command)
+        if not files.is_file(f"{paths.parent(command[0])}/tenterhook"):
+            launchers.write_tenterhook(folder, command)
     except OSError:
-        return folder
-    return f"{context.folder()}/bin:{folder}"
-
-
-def _write_launcher(path: str, command: list[str]) -> None:
-    quoted = " ".join(map(text.shell_quote, command))
-    script = f'#!/bin/sh\nexec {quoted} mk "$@"\n'.encode("utf-8", "surrogateescape")
-    if not files.is_file(path) or files.read_bytes(path) != script:
-        files.write_atomically(path, script, 0o700)
+        return ""
+    return folder
 
 
 def _databases(options: Options, context: Context) -> locations.Databases:

@@ -9,6 +9,8 @@ def append_once(path: str, settings: list[SetVariables]) -> None:
     """Add the export lines that the file does not have yet."""
     lines = []
     for setting in settings:
+        if setting.first_on_path:
+            lines.append(f'export PATH={text.shell_quote(setting.first_on_path)}:"$PATH"\n')
         if setting.add_to_path:
             lines.append(f'export PATH="$PATH":{text.shell_quote(setting.add_to_path)}\n')
         for name, value in setting.variables.items():

@@ -61,6 +61,7 @@ def _extend(answer: JsonObject, key: str, more: str) -> None:
 
 def _set_variables(variables: dict[str, str], action: actions.SetVariables, path: str) -> None:
     variables.update(action.variables)
-    folders = (variables.get("PATH") or path).split(":")
-    if action.add_to_path and action.add_to_path not in folders:
-        variables["PATH"] = ":".join(filter(None, [*folders, action.add_to_path]))
+    if action.first_on_path or action.add_to_path:
+        present = variables.get("PATH") or path
+        folders = f"{action.first_on_path}:{present}:{action.add_to_path}".split(":")
+        variables["PATH"] = ":".join(dict.fromkeys(filter(None, folders)))
