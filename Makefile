@@ -5,6 +5,7 @@ PORTABLE ?=
 PYTEST_FLAGS ?=
 BENCH_FLAGS ?=
 SESSIONS ?=
+REPOSITORIES ?=
 FUZZ_SECONDS ?= 30
 FUZZ_ONLY ?=
 LEAN_TOOLCHAIN ?= dist/lean
@@ -18,6 +19,7 @@ SOURCES := $(shell find src build -name __pycache__ -prune -o -name '.*' -prune 
 
 .PHONY: all env test lint format demo bench bench-sessions lock release portable clean FORCE
 .PHONY: test-release test-portable test-snapshot test-lean lint-scripts bench-peers docs coverage fuzz
+.PHONY: bench-lean
 
 all: dist/tenterhook
 	$(BIN)/python -m build.plugin_folder
@@ -76,6 +78,10 @@ bench-peers: all $(HOSTS) dist/peers/node_modules/.package-lock.json
 bench-sessions: dist/tenterhook
 	@test -n '$(SESSIONS)' || { echo "build: name the transcripts: SESSIONS=PATH" >&2; exit 1; }
 	$(BIN)/python -m bench.sessions $(SESSIONS) $(BENCH_FLAGS)
+
+bench-lean: dist/tenterhook
+	@test -n '$(REPOSITORIES)' || { echo "build: name the clones: REPOSITORIES=PATH" >&2; exit 1; }
+	$(BIN)/python -m bench.lean_history $(REPOSITORIES) $(BENCH_FLAGS)
 
 docs: $(ENV)
 	$(BIN)/python -m build.hook_reference

@@ -2,12 +2,12 @@
 
 import pytest
 
-from tests.support.lean_session import BLOCKED, CASES, WARNING
+from tests.support.lean_session import BLOCKED, CASES, TARGET_CASES, WARNING
 
 ONLY = "lean-validator"
 
 
-@pytest.mark.parametrize("case", CASES, ids=[case["id"] for case in CASES])
+@pytest.mark.parametrize("case", CASES + TARGET_CASES, ids=lambda case: case["id"])
 def test_verdict(program, case):
     path = program.write("A.lean", case["before"])
     keys = ("old_string", "new_string")
@@ -21,6 +21,7 @@ def test_verdict(program, case):
         case["tool"], arguments, {"originalFile": case["before"]}, session_id="two"
     )
 
+    assert case.get("message_contains", "") in (after.blocked or after.model)
     if case["expect"] == "block":
         assert before.denied.startswith(BLOCKED)
         assert after.blocked.startswith(BLOCKED)

@@ -265,7 +265,7 @@ EDITS = {
     ),
     "heartbeats": (DONE, "lemma", "set_option maxHeartbeats 400000 in\nlemma", PASS),
     "searches that cannot admit": (DONE, "omega", "first | exact? | decide +native", PASS),
-    "open lemma deleted": (DONE + TODO, TODO, "", PASS),
+    "open lemma deleted": (DONE + TODO, TODO, "", WARN),
     "open lemma proved from another": (
         TODO + "lemma b : q := by\n  admit\n",
         "admit",

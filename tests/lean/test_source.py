@@ -81,7 +81,7 @@ def test_holes_in_what_needs_a_library_or_does_not_compile(text, expected):
         ("namespace A.B\ndef a := 1\nend B\ndef b := 1\nend A\ndef c := 1", ["A.B.a", "A.b", "c"]),
         ("namespace A\nsection\nend\nsection S.T\nend S.T\ndef a := 1", ["A.a"]),
         ("namespace A\nmutual\ndef a := 1\nend\ndef b := 1", ["A.a", "A.b"]),
-        ("namespace A\ndef _root_.a := 1\ndef «b».«c d» := 1", ["a", "A.b.c d"]),
+        ("namespace A\ndef _root_.a := 1\ndef «b».«c d» := 1", ["a", "A.b.«c d»"]),
         ("inductive K\n  | namespace\n  | theorem | def\ndef a := 1", ["K", "a"]),
         ("instance : C := x\ninstance (priority := 9) a : C := x\nexample : p := x", ["", "a", ""]),
         ("attribute [local instance] a\n@[instance] def b := 1\nderiving instance C for T", ["b"]),

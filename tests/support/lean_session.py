@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 from tests.support.program import DATA, Answer, Program
 
-CASES = [json.loads(line) for line in (DATA / "lean-cases.jsonl").read_text().splitlines()]
+CASES, TARGET_CASES = (
+    [json.loads(line) for line in (DATA / name).read_text().splitlines()]
+    for name in ("lean-cases.jsonl", "lean-target-cases.jsonl")
+)
 BLOCKED = "[math-forge] BLOCKED:"
 WARNING = "[math-forge] WARNING:"
 

@@ -6,14 +6,14 @@ import time
 
 from tenterhook.base.errors import CommandError
 from tenterhook.base.hints import Iterator
-from tenterhook.base.text import counted
+from tenterhook.base.text import counted, one_line, suggestion
 from tenterhook.cli import output, workspace
 from tenterhook.cli.knowledge_base import project_config
 from tenterhook.core.config import Config
 from tenterhook.forge import false_lemmas
 from tenterhook.hooks import lean_validator
 from tenterhook.hooks.lean_validator import grants, lemma_databases
-from tenterhook.lean import audit, trees
+from tenterhook.lean import audit, findings, trees
 from tenterhook.lean.revision import Revision
 from tenterhook.lean.source import Source
 from tenterhook.system import files, paths, terminal
@@ -21,19 +21,23 @@ from tenterhook.system.plan import real
 from tenterhook.system.request import PROCESS
 
 EXAMPLES = """\
-  tenterhook lean check                       list the holes under this folder
+  tenterhook lean check                       list the holes and axioms under this folder
   tenterhook lean check Foo/Bar.lean --json   one file, for a program
   tenterhook lean check --base origin/main... exit 1 if this branch has lost a proof
-  tenterhook lean check --base HEAD --staged  the same for the next commit"""
+  tenterhook lean check --base HEAD --staged  the same for the next commit
+  tenterhook lean check --fail-on hole,axiom  exit 1 unless all is proved"""
 
-_STYLES = {audit.HOLE: "yellow", audit.WARNING: "yellow"}
+_OF_ONE_TREE = (audit.HOLE, audit.FALSE_LEMMA)
+_OF_EITHER = (findings.NEW_AXIOM, findings.UNCLOSED)
+_RULES = (*findings.RULES, *_OF_ONE_TREE, audit.AXIOM)
+_STYLES = dict.fromkeys((audit.HOLE, audit.WARNING, audit.AXIOM), "yellow")
 _START, _ERASE = terminal.MARKS["line start"], terminal.MARKS["erase line"]
 _REDRAW_SECONDS = 0.1
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Declare the one subcommand and its arguments."""
-    summary = "list holes and false lemmas, or proofs lost since a git revision"
+    summary = "list holes, axioms and false lemmas, or proofs lost since a git revision"
     check = parser.add_subparsers(dest="action", required=True).add_parser(
         "check",
         help=summary,
@@ -45,11 +49,49 @@ def configure(parser: argparse.ArgumentParser) -> None:
     check.add_argument("paths", nargs="*", metavar="PATH", help="files and folders (default: .)")
     check.add_argument("--base", metavar="REF", help="report what was lost since this revision")
     check.add_argument("--staged", action="store_true", help="with --base: check git's index")
+    for flag, effect in (("--fail-on", "also exit 1 for"), ("--allow", "do not exit 1 for")):
+        check.add_argument(
+            flag,
+            metavar="RULE,...",
+            type=_rules,
+            action="extend",
+            default=[],
+            help=f"{effect} these rules",
+        )
     output.add_json_flag(check)
+    check.set_defaults(usage_error=check.error)
+
+
+def _rules(written: str) -> list[str]:
+    rules = [rule.strip() for rule in written.split(",") if rule.strip()]
+    for rule in rules or [""]:
+        if rule not in _RULES:
+            hint = suggestion(rule, _RULES) or f" The rules are: {', '.join(_RULES)}."
+            raise argparse.ArgumentTypeError(f'there is no rule "{one_line(rule, 100)}".{hint}')
+    # With no base every axiom is new, so the two names are one rule.
+    return [findings.NEW_AXIOM if rule == audit.AXIOM else rule for rule in rules]
+
+
+def _check_rules(arguments: argparse.Namespace) -> None:
+    """Refuse a rule that could never fail, as the user would think that it had passed."""
+    for rule in arguments.fail_on:
+        if rule in arguments.allow:
+            arguments.usage_error(f"{rule} is in both --fail-on and --allow")
+        if arguments.base is None and rule not in (*_OF_ONE_TREE, *_OF_EITHER):
+            arguments.usage_error(f"--fail-on {rule} needs --base")
+        if arguments.base is not None and rule in _OF_ONE_TREE:
+            arguments.usage_error(f"--fail-on {rule} is for a check without --base")
+
+
+def _rule_of(entry: audit.Entry) -> str:
+    if entry.kind in _OF_ONE_TREE:
+        return entry.kind
+    return findings.NEW_AXIOM if entry.kind == audit.AXIOM else entry.rule
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """Report. Exit 1 for a lost proof, and when anything that was asked for could not be read."""
+    """Report. Exit 1 for a rule that fails, and when anything asked for could not be read."""
+    _check_rules(arguments)
     roots = [str(real(path)) for path in arguments.paths or ["."]]
     config = project_config.current_config()
     workspace.warn_of_problems(config)
@@ -67,6 +109,12 @@ def run(arguments: argparse.Namespace) -> int:
         raise CommandError(f"nothing was checked: found no Lean file to check in {where}.")
     for entry in entries:
         entry.file = paths.relative(entry.file, PROCESS.working_folder())
+    failing = {
+        _rule_of(entry)
+        for entry in entries
+        if entry.kind == audit.LOST or _rule_of(entry) in arguments.fail_on
+    }
+    failing -= set(arguments.allow)
     if arguments.json:
         found = [vars(entry) for entry in entries]
         output.print_json(
@@ -74,7 +122,9 @@ def run(arguments: argparse.Namespace) -> int:
         )
     else:
         _print_report(entries, scanned, arguments.base, errors)
-    return int(bool(errors) or any(entry.kind == audit.LOST for entry in entries))
+        if failing and (arguments.fail_on or arguments.allow):
+            print(f"Failed on: {', '.join(sorted(failing))}.")
+    return int(bool(errors or failing))
 
 
 def _survey(roots: list[str], config: Config, errors: list[str]) -> tuple[int, list[audit.Entry]]:
@@ -118,7 +168,7 @@ def _compare(
         else:
             revisions.append(Revision(path, earlier.get(path, ""), text))
     scanned = sum(map(is_wanted, [*unchanged, *(revision.after.path for revision in revisions)]))
-    return scanned, audit.compare(revisions, unchanged, is_wanted)
+    return scanned, audit.compare(revisions, unchanged, repository.root, is_wanted)
 
 
 def _require(roots: list[str], known: list[str]) -> None:
@@ -157,10 +207,15 @@ def _print_report(
         print(f"{place}: {kind}: {output.unbroken(entry.message)}{rule}")
     kinds = [entry.kind for entry in entries]
     if base is None:
-        counts = (
-            f"{counted(kinds.count(audit.HOLE), 'hole')},"
-            f" {counted(kinds.count(audit.FALSE_LEMMA), 'false-lemma reference')}"
-        )
+        holes = counted(kinds.count(audit.HOLE), "hole")
+        if hidden := kinds.count(audit.WARNING):
+            seen = f"at least {holes}" if audit.HOLE in kinds else "holes unknown"
+            holes = (
+                f"{seen} (an unclosed comment or string hides code in {counted(hidden, 'file')})"
+            )
+        counts = f"{holes}, {counted(kinds.count(audit.FALSE_LEMMA), 'false-lemma reference')}"
+        if audit.AXIOM in kinds:
+            counts += f", {counted(kinds.count(audit.AXIOM), 'axiom')}"
     else:
         counts = (
             f"{counted(kinds.count(audit.LOST), 'proof')} lost since {base},"

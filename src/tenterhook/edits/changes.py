@@ -1,6 +1,6 @@
 """Working out a file's whole text before and after a tool's change."""
 
-from tenterhook.base.hints import Callable, Iterator
+from tenterhook.base.hints import Iterator
 from tenterhook.core.events import FileChange, Replacement
 from tenterhook.system import files
 
@@ -50,12 +50,10 @@ def _loose_results(text: str, old: str, new: str, *, everywhere: bool) -> Iterat
             yield text[:start] + new + text[end:]
 
 
-def applied(
-    change: FileChange, last_seen: Callable[[], str | None] = lambda: None
-) -> tuple[str | None, str | None]:
+def applied(change: FileChange, copy: str | None = None) -> tuple[str | None, str | None]:
     """Return the text before and after a change that was made; None where it cannot be known.
 
-    `last_seen` is asked for the caller's own copy of the file when the host gives no earlier text.
+    The caller's own `copy` of the file serves when the host gives no earlier text.
     """
     before = None if change.original is None else _within_limit(change.original, change.path)
     if change.content is not None:
@@ -67,7 +65,7 @@ def applied(
             after = _on_disk(change.path)
     if before is None and after is not None:
         before = _revert_hunks(after, change.hunks) if change.hunks else None
-        if before is None and (copy := last_seen()) is not None:
+        if before is None and copy is not None:
             fits = (
                 change.content is not None
                 or _apply(_normalized(copy), change.replacements) == after

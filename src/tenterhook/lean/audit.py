@@ -2,9 +2,10 @@
 
 from tenterhook.base.hints import Callable
 from tenterhook.base.record import Record
-from tenterhook.lean import findings, wording
+from tenterhook.lean import findings, targets, wording
 from tenterhook.lean.copies import Copies
 from tenterhook.lean.declaration import Declaration, declarations_in
+from tenterhook.lean.project import Project
 from tenterhook.lean.references import find_references
 from tenterhook.lean.revision import Matching, Revision
 from tenterhook.lean.source import Source
@@ -13,6 +14,8 @@ HOLE = "hole"
 FALSE_LEMMA = "false-lemma"
 LOST = "lost"
 WARNING = "warning"
+AXIOM = "axiom"
+EMPTY = "empty"
 
 
 class Entry(Record):
@@ -43,13 +46,21 @@ def _entry(
 
 
 def survey(source: Source, lemmas: set[str]) -> list[Entry]:
-    """Return a file's holes and its references to false lemmas, in order."""
+    """Return a file's holes, its axioms and its references to false lemmas, in order."""
     declarations = list(declarations_in(source))
     entries = [
         _entry(source, offset, HOLE, word, owner, f"{wording.title(owner)} has `{word}`")
         for owner in declarations
         for offset, word in owner.holes
     ]
+    for unproved in declarations:
+        if unproved.kind == "axiom":
+            message = f"{wording.title(unproved)} is assumed without proof"
+            entries.append(_entry(source, unproved.start, AXIOM, AXIOM, unproved, message))
+        elif unproved.is_empty:
+            message = f"{wording.title(unproved)} has no proof or value"
+            entries.append(_entry(source, unproved.start, HOLE, EMPTY, unproved, message))
+    entries += [_from_finding(found) for found in findings.unclosed(source)]
     later = declarations[::-1]
     for reference in find_references(source, lemmas):
         while later and later[-1].end <= reference.offset:
@@ -65,18 +76,31 @@ def survey(source: Source, lemmas: set[str]) -> list[Entry]:
 
 
 def compare(
-    revisions: list[Revision], unchanged: dict[str, str], wanted: Callable[[str], bool]
+    revisions: list[Revision], unchanged: dict[str, str], root: str, wanted: Callable[[str], bool]
 ) -> list[Entry]:
-    """Return the losses and warnings in changed files, for the wanted paths only."""
+    """Return the losses and warnings in the changed files of a tree, for the wanted paths only."""
     matching = Matching(revisions)
-    copies = Copies(unchanged)
-    losses = [loss for loss in findings.find_losses(matching) if not copies.still_prove(loss)]
-    found = [(LOST, loss) for loss in losses]
-    found += [(WARNING, warning) for warning in findings.find_warnings(matching)]
-    entries = []
-    for kind, finding in sorted(found, key=lambda pair: (pair[1].source.path, pair[1].offset)):
-        source, old = finding.source, finding.old
-        if wanted(source.path) or (old and wanted(old.source.path)):
-            owner, message = finding.new or old, wording.describe(finding)
-            entries.append(_entry(source, finding.offset, kind, finding.rule, owner, message))
-    return entries
+    before = Project(matching.after, root, unchanged.get)
+    after = Project(matching.after.values(), root, unchanged.get)
+    found = [
+        *findings.find_losses(matching),
+        *targets.removed(matching),
+        *targets.Targets(before, after).altered(matching),
+        *findings.find_warnings(matching, after),
+        *(finding for source in matching.after.values() for finding in findings.unclosed(source)),
+    ]
+    found = [
+        finding
+        for finding in found
+        if wanted(finding.source.path) or (finding.old and wanted(finding.old.source.path))
+    ]
+    now = unchanged | {source.path: source.text for source in matching.after.values()}
+    found = Copies(now).without_moved(found)
+    found.sort(key=lambda finding: (finding.source.path, finding.offset))
+    return list(dict.fromkeys(map(_from_finding, found)))
+
+
+def _from_finding(finding: findings.Finding) -> Entry:
+    kind = LOST if finding.rule in (*findings.LOSSES, findings.DELETED) else WARNING
+    owner, message = finding.new or finding.old, wording.describe(finding)
+    return _entry(finding.source, finding.offset, kind, finding.rule, owner, message)

@@ -7,16 +7,16 @@ from tenterhook.base.patterns import Pattern
 from tenterhook.lean import names
 from tenterhook.lean.holes import Hole, find_holes, might_have_hole
 from tenterhook.lean.lexer import LITERAL
-from tenterhook.lean.source import DECLARATIONS, MODIFIERS, THEOREMS, Source
+from tenterhook.lean.source import DECLARATIONS, MODIFIERS, THEOREMS, TYPES, Source
 
 _NAME = Pattern(
     rf"\s*+(?:(?:inductive|abbrev)\s++|\(\s*+priority\s*+:=[^)]*+\)\s*+)?+({names.NAME.source})"
 )
 # These words can also occur in a proof, so they end it only if indented no more than its start.
 _OTHER_COMMAND = Pattern(
-    r"\n( *+)(?:\#(?:check|eval|print|reduce|guard|synth|exit|lint|help|find|simp|norm_num|where"
-    r"|conv|whnf)"
-    r"|(?:recall|variable|universe|attribute|export|import|omit|include|alias|(?:builtin_)?initialize"
+    # With fewer letters, as in `#s`, it is the size of a set.
+    r"\n( *+)(?:\#(?!adaptation_note)[a-z_]{3}"
+    r"|(?:recall|variable|universe|attribute|export|import|omit|include|(?:builtin_)?initialize"
     r"|(?:builtin_)?d?simproc(?:_decl)?|run_cmd|run_elab|run_meta|unif_hint|grind_pattern"
     r"|declare_\w++|register_\w++|add_decl_doc|[a-z]++_wanted)(?![\w'.!?]|\s*+:?=)"
     # A library's own declaration, such as `informal_lemma foo where`.
@@ -31,6 +31,17 @@ _HEADER_TOKEN = Pattern(
 _PLACEHOLDER = Pattern(r"(?<=\banswer ?\(\s{0,40})sorry\s{0,40}[):]")
 _BRACKETS = tuple(zip("([{⟨⦃", ")]}⟩⦄", strict=True))
 _LITERALS = Pattern(r'"++')
+_NEED_NO_BODY = ("axiom", "opaque", *TYPES)
+_NO_TERM = rf"\#|@\[|(?:{'|'.join(_PREFIX_WORDS)})\b"
+# A `:=` that is no part of the statement, and after it something that can be no other command.
+_PLAINLY_FILLED = Pattern(
+    r"(?:[^:(lh]++|\([^()]*+\)|:(?!=)|l(?!et)|h(?!ave))*+:=\s*+(?:by\??\s++)?+"
+    rf"(?<!\n)(?!by\b|{_NO_TERM})\S"
+)
+_ATTRIBUTES = Pattern(rf"@\[([^@]*)\](?:\s|{'|'.join(MODIFIERS)})*+\Z")
+_NEAR = 512
+_BRACKETED = Pattern(r"\([^()]*+\)")
+_MAY_START_BODY = Pattern(r":=|=>|↦")
 
 
 class Declaration:
@@ -39,6 +50,7 @@ class Declaration:
     _name = ""
     _name_end = _end = _body = _trimmed = -1
     _holes: list[Hole] | None = None
+    _empty: bool | None = None
     _header: str | None = None
     _statement: str | None = None
     _normalized: str | None = None
@@ -49,6 +61,11 @@ class Declaration:
         self.kind = kind
         self.start = start
         self._limit = limit
+
+    @property
+    def place(self) -> tuple[str, int]:
+        """Its file and offset, which tell it from all others in one version of a project."""
+        return self.source.path, self.start
 
     @property
     def name(self) -> str:
@@ -70,7 +87,7 @@ class Declaration:
             name := _NAME.engine.match(source.code, self._name_end, self._limit)
         ):
             first, self._name_end = name.span(1)
-            written = names.plain(source.text[first : self._name_end])
+            written = names.printed(source.text[first : self._name_end])
             if written.startswith("_root_."):
                 self._name = written.removeprefix("_root_.")
             else:
@@ -105,7 +122,33 @@ class Declaration:
     @property
     def finished(self) -> bool:
         """Whether it has a proof or a value, without a hole."""
-        return self.kind != "axiom" and not self.holes
+        return self.kind != "axiom" and not self.is_open
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it has a hole, or lacks its proof or value altogether."""
+        return bool(self.holes) or self.is_empty
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it needs a proof or a value, and has none or only `:= by`."""
+        if self._empty is None:
+            self._empty = self.kind not in _NEED_NO_BODY and self._lacks_body()
+        return self._empty
+
+    @property
+    def is_plainly_filled(self) -> bool:
+        """Prefilter: tell, without parsing, that something follows the `:=` of its body."""
+        return bool(_PLAINLY_FILLED.engine.match(self.source.code, self.start, self._limit))
+
+    def _lacks_body(self) -> bool:
+        if self.is_plainly_filled:
+            return False
+        body = self.body.split()
+        if body:
+            return "".join(body) in (":=", ":=by", ":=by?")
+        # If the body was merely not recognised, a proof would lose its protection.
+        return not _MAY_START_BODY.search(_BRACKETED.replace(self.code, ""))
 
     @property
     def body_start(self) -> int:
@@ -118,10 +161,20 @@ class Declaration:
     def statement(self) -> str:
         """Its binders and type, without comments or layout."""
         if self._statement is None:
-            has_value = self.source.code.startswith(":=", self.body_start)
-            end = self.body_start if has_value else min(self.body_start, self._text_end())
-            self._statement = self._without_layout(end)
+            self._statement = self._without_layout(self.statement_range[1])
         return self._statement
+
+    @property
+    def statement_range(self) -> tuple[int, int]:
+        """Where its binders and type start and end."""
+        has_value = self.source.code.startswith(":=", self.body_start)
+        end = self.body_start if has_value else min(self.body_start, self._text_end())
+        return self._after_name, end
+
+    @property
+    def code_range(self) -> tuple[int, int]:
+        """Where everything after its name starts and ends."""
+        return self._after_name, self._text_end()
 
     @property
     def header(self) -> str:
@@ -161,6 +214,13 @@ class Declaration:
         return self.source.code[self._after_name : self._text_end()]
 
     @property
+    def attributes(self) -> set[str]:
+        """The names in the `@[…]` before it."""
+        before = self.source.code[max(self.start - _NEAR, 0) : self.start]
+        found = _ATTRIBUTES.search(before) if "@[" in before else None
+        return names.mentioned(found[1]) if found else set()
+
+    @property
     def words(self) -> list[str]:
         """Its code from the keyword on, cut at white space."""
         return self.source.code[self.start : self.end].split()
@@ -174,7 +234,7 @@ class Declaration:
         end = floor + len(code[floor : self.end].rstrip())
         while (newline := code.rfind("\n", floor, end)) >= 0:
             line = code[newline:end].strip()
-            if line and not line.startswith("@[") and line.split(None, 1)[0] not in _PREFIX_WORDS:
+            if line and not _leads_next_command(line):
                 break
             end = newline
         self._trimmed = end
@@ -208,18 +268,42 @@ def open_theorems(source: Source) -> Iterator[Declaration]:
 
 
 def named(source: Source, short: str) -> Iterator[Declaration]:
-    """Yield the theorems and definitions whose name ends in this part."""
+    """Yield the declarations whose name ends in this part."""
     return (Declaration(source, *span) for span in source.spans_named(short))
+
+
+def stated_by(declaration: Declaration) -> Declaration | None:
+    """Return what holds a declaration's statement: itself, or an alias's original in the file."""
+    if declaration.kind != "alias":
+        return declaration
+    original = names.last_part(declaration.body.removeprefix(":=").strip())
+    found = (other for other in named(declaration.source, original) if other.kind != "alias")
+    return next(found, None)
 
 
 def proves(source: Source, theorem: Declaration) -> bool:
     """Tell whether a source has a finished declaration of the same name and statement."""
     short = names.last_part(theorem.name)
-    if short not in source.proved:
-        source.proved[short] = {
+    proved = source.cached(_none_proved)
+    if short not in proved:
+        proved[short] = {
             (found.name, found.statement) for found in named(source, short) if found.finished
         }
-    return (theorem.name, theorem.statement) in source.proved[short]
+    return (theorem.name, theorem.statement) in proved[short]
+
+
+def _none_proved(_: Source) -> dict[str, set[tuple[str, str]]]:
+    return {}
+
+
+def _leads_next_command(line: str) -> bool:
+    words = line.split()
+    if words[0] in ("open", "set_option") and "in" in words:
+        # What follows decides: `open Nat in simp` is a step of the proof.
+        words = words[len(words) - words[::-1].index("in") :]
+    if words and words[0] in MODIFIERS:
+        return all(word in MODIFIERS for word in words)  # `unsafe f` is a term.
+    return not words or words[0].startswith(("@[", "scoped[")) or words[0] in _PREFIX_WORDS
 
 
 def _end_of_command(source: Source, start: int, limit: int) -> int:

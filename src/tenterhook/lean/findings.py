@@ -1,21 +1,23 @@
 """What a change to Lean files breaks: lost proofs, and warnings about weakened ones."""
 
-from tenterhook.base import text
 from tenterhook.base.hints import Iterator
 from tenterhook.base.patterns import Pattern
 from tenterhook.base.record import Record
-from tenterhook.lean import holes, indirect_holes, names, progress
-from tenterhook.lean.declaration import Declaration, open_theorems, proves
+from tenterhook.lean import macros, names, progress
+from tenterhook.lean.declaration import Declaration, open_theorems, proves, stated_by
+from tenterhook.lean.helpers import Helpers
+from tenterhook.lean.project import Project
 from tenterhook.lean.revision import Matching, Range, Revision
 from tenterhook.lean.source import MACROS, THEOREMS, Source
 
 Change = tuple[Declaration | None, Declaration]  # Before (None if it is new) and after.
 Issue = tuple[str, str]  # The rule and the detail of a warning.
 
-# The rules, by their public names. The first three are losses.
+# The rules, by their public names. The first four are losses.
 PROOF_REOPENED = "no-sorry-replacement"
 STEP_REOPENED = "no-sorry-replacement-in-open-proof"
 MADE_AXIOM = "no-axiom-replacement"
+PROOF_EMPTIED = "no-empty-proof"
 DELETED = "proof-deleted"
 STATEMENT_CHANGED = "statement-changed"
 NEW_AXIOM = "new-axiom"
@@ -24,7 +26,20 @@ OPEN_MACRO = "sorry-macro"
 SEARCH_TACTIC = "apply-search"
 EXIT = "exit"
 CHECK_OFF = "check-switched-off"
-LOSSES = (PROOF_REOPENED, STEP_REOPENED, MADE_AXIOM)
+UNCLOSED = "unclosed-comment"
+TARGET_REMOVED = "target-removed"
+TARGET_CHANGED = "target-changed"
+MEANING_CHANGED = "meaning-changed"
+OPEN_COPY = "closed-by-copy"
+OPEN_FALSE = "closed-by-false"
+LOSSES = (PROOF_REOPENED, STEP_REOPENED, MADE_AXIOM, PROOF_EMPTIED)
+REMOVALS = (DELETED, TARGET_REMOVED)
+RULES = (
+    *LOSSES, *REMOVALS, STATEMENT_CHANGED, TARGET_CHANGED, MEANING_CHANGED, OPEN_COPY, OPEN_FALSE,
+    NEW_AXIOM, OPEN_HELPER, OPEN_MACRO, SEARCH_TACTIC, EXIT, CHECK_OFF, UNCLOSED,
+)  # fmt: skip
+
+_MAX_RESTATED = 1000
 
 _CHECK_SWITCHES = (
     (EXIT, Pattern(r"#exit\b")),
@@ -58,7 +73,11 @@ def find_losses(matching: Matching) -> list[Finding]:
         for revision in matching.revisions
         if all(revision.after.is_plainly_finished(*span) for span in revision.new_ranges)
     }
-    suspects = [pair for pair in matching.pairs if pair[1].source not in finished]
+    suspects = [
+        (old, new)
+        for old, new in matching.pairs
+        if new.source not in finished or not new.is_plainly_filled
+    ]
     losses = [loss for old, new in suspects if (loss := _loss_between(old, new))]
     losses.sort(key=lambda loss: (loss.source.path, loss.offset))
     opened: dict[Source, dict[str, Declaration]] = {}
@@ -83,6 +102,9 @@ def _loss_between(old: Declaration, new: Declaration) -> Finding | None:
         return None
     if old.finished:
         return reopened(new, old)
+    if old.holes and new.is_empty:
+        is_lost = progress.lost_hole_number(old.body, ":= by sorry") is not None
+        return reopened(new, old) if is_lost else None
     if old.holes and new.holes:
         number = progress.lost_hole_number(old.body, new.body)
         if number is not None:
@@ -95,20 +117,31 @@ def _loss_between(old: Declaration, new: Declaration) -> Finding | None:
 
 def reopened(new: Declaration, old: Declaration | None = None) -> Finding:
     """Return the finding for an open declaration or an axiom that once had a proof."""
-    offset, word = new.holes[0] if new.holes else (new.start, "axiom")
-    rule = PROOF_REOPENED if new.holes else MADE_AXIOM
+    offset, word = new.holes[0] if new.holes else (new.start, "")
+    rule = PROOF_REOPENED if new.holes else PROOF_EMPTIED if new.is_empty else MADE_AXIOM
     return Finding(rule=rule, source=new.source, offset=offset, old=old, new=new, detail=word)
 
 
-def find_warnings(matching: Matching) -> Iterator[Finding]:
-    """Yield changes that remove no proof, but may make one worthless."""
+def find_warnings(matching: Matching, project: Project | None = None) -> Iterator[Finding]:
+    """Yield changes that remove no proof, but may make one worthless.
+
+    `project` is the files after the change, through which imports are followed.
+    """
+    helpers = Helpers(project or Project(matching.after.values()))
     changed: dict[Source, list[Change]] = {revision.after: [] for revision in matching.revisions}
     added: list[Change] = [(None, new) for new in matching.added]
     for change in (*matching.pairs, *added):
         changed[change[1].source].append(change)
     for revision in matching.revisions:
         yield from _disabled_checks(revision)
-        yield from _in_declarations(revision, changed[revision.after])
+        yield from _in_declarations(revision, changed[revision.after], matching, helpers)
+
+
+def unclosed(source: Source) -> Iterator[Finding]:
+    """Yield the comment or literal that hides the rest of a file, if there is one."""
+    if source.unclosed >= 0:
+        opened = {"/": "comment", "«": "name"}.get(source.text[source.unclosed], "string")
+        yield Finding(rule=UNCLOSED, source=source, offset=source.unclosed, detail=opened)
 
 
 def _disabled_checks(revision: Revision) -> Iterator[Finding]:
@@ -129,80 +162,84 @@ def _occurrences(pattern: Pattern, source: Source, ranges: list[Range]) -> dict[
     return found
 
 
-def _in_declarations(revision: Revision, changed: list[Change]) -> Iterator[Finding]:
+def _in_declarations(
+    revision: Revision, changed: list[Change], matching: Matching, helpers: Helpers
+) -> Iterator[Finding]:
     source = revision.after
     macros_changed = any(keyword in MACROS for keyword, _, _ in revision.new_spans)
-    macros = indirect_holes.open_macros(source) if changed or macros_changed else {}
-    has_holes = bool(macros or source.words.occurring(holes.STEMS))
-    helpers = indirect_holes.Helpers(source, macros) if has_holes else None
-    check_tactics = bool(macros or source.words.occurring(("apply?",)))
+    opening = source.cached(macros.open_macros) if changed or macros_changed else {}
+    check_helpers = any(old for old, _ in changed) and helpers.may_reach_hole(source)
+    check_tactics = bool(opening or source.words.occurring(("apply?",)))
+    restated = _Restatements(matching)
     reported = set()
     for old, new in changed:
-        issues = _statement_issues(old, new)
+        issues = _statement_issues(old, new, restated)
         if check_tactics and new.finished:
-            issues += _tactic_issues(old, new, macros)
-        if helpers and old and old.finished and new.finished:
-            issues += _helper_issues(old, new, helpers)
+            issues += _tactic_issues(old, new, opening)
+        if check_helpers and old:
+            issues += _helper_issues(old, new, matching, helpers)
         for rule, detail in issues:
             reported.add(detail)
             yield Finding(
                 rule=rule, source=source, offset=new.start, old=old, new=new, detail=detail
             )
-    if macros and macros_changed:
-        known = indirect_holes.open_macros(revision.before)
-        added = {token: at for token, at in macros.items() if token not in known}
-        for token in sorted(indirect_holes.macros_in(source.code, added) - reported):
+    if opening and macros_changed:
+        known = macros.open_macros(revision.before)
+        added = {token: at for token, at in opening.items() if token not in known}
+        for token in sorted(macros.macros_in(source.code, added) - reported):
             yield Finding(rule=OPEN_MACRO, source=source, offset=added[token], detail=token)
 
 
-def _statement_issues(old: Declaration | None, new: Declaration) -> list[Issue]:
+class _Restatements:
+    """Judges changed statements. Past a limit they are not read, and count as changed."""
+
+    def __init__(self, matching: Matching) -> None:
+        self._matching = matching
+        self._left = _MAX_RESTATED
+
+    def is_harmless(self, old: Declaration, new: Declaration) -> bool:
+        from tenterhook.lean.respelling import Respelling
+
+        self._left -= 1
+        respelling = Respelling(old.source, new.source, self._matching.renames)
+        keeps = respelling.keeps_proved if old.finished else respelling.keeps_target
+        return self._left >= 0 and keeps(old, new)
+
+
+def _statement_issues(
+    old: Declaration | None, new: Declaration, restated: _Restatements
+) -> list[Issue]:
     if new.kind == "axiom":
         known = old and (old.finished or (old.kind, old.normalized) == (new.kind, new.normalized))
         return [] if known else [(NEW_AXIOM, "")]
-    if not old or old.kind not in THEOREMS or new.has_same_header(old):
+    if not old or old.kind not in THEOREMS or new.has_same_header(old) or not new.finished:
         return []
-    if not new.finished or _same_statement(old.statement, new.statement):
+    if not (stated := stated_by(new)) or stated.statement == old.statement:
         return []
-    return [(STATEMENT_CHANGED, text.one_line(_written_statement(old), 200))]
+    return [] if restated.is_harmless(old, stated) else [(STATEMENT_CHANGED, "")]
 
 
 def _tactic_issues(
-    old: Declaration | None, new: Declaration, macros: dict[str, int]
+    old: Declaration | None, new: Declaration, opening: dict[str, int]
 ) -> list[Issue]:
     code, earlier = new.code, old.code if old else ""
     issues = [(SEARCH_TACTIC, "apply?")] if _search_count(code) > _search_count(earlier) else []
-    if called := indirect_holes.macros_in(code, macros):
-        newly_called = called - indirect_holes.macros_in(earlier, macros)
+    if called := macros.macros_in(code, opening):
+        newly_called = called - macros.macros_in(earlier, opening)
         issues += [(OPEN_MACRO, macro) for macro in sorted(newly_called)]
     return issues
 
 
 def _helper_issues(
-    old: Declaration, new: Declaration, helpers: indirect_holes.Helpers
+    old: Declaration, new: Declaration, matching: Matching, helpers: Helpers
 ) -> list[Issue]:
-    added = set(new.words).difference(old.words)
-    if not helpers.named_in(added):
+    added = set(new.words[2:]).difference(old.words)
+    if not helpers.may_name_any(added, new.source) or not (old.finished and new.finished):
         return []
-    references = helpers.named_in(added.intersection(new.body.split()))
-    helper = references and helpers.find_open_helper(references - names.mentioned(old.code), new)
-    return [(OPEN_HELPER, helper)] if helper else []
+    for helper in helpers.newly_open_behind(new, old, matching.earlier_name):
+        return [(OPEN_HELPER, helper.name)]
+    return []
 
 
 def _search_count(code: str) -> int:
     return len(names.find_word(code, "apply?", 0, len(code)))
-
-
-def _written_statement(declaration: Declaration) -> str:
-    return declaration.source.text[declaration.start : declaration.body_start]
-
-
-def _same_statement(old: str, new: str) -> bool:
-    """Compare statements. Filling in an `answer(sorry)` placeholder is not a change."""
-    if old == new or "answer(sorry" not in old:
-        return old == new
-    first, *middle, last = (part.partition(")")[2] for part in f"){old}".split("answer(sorry"))
-    at = len(first)
-    for part in middle:
-        if (at := new.find(f"){part}answer(", at)) < 0:
-            return False
-    return new.startswith(f"{first}answer(") and new.endswith(f"){last}")

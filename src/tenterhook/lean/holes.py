@@ -1,27 +1,35 @@
-"""Finding the holes in lexed code: `sorry`, `sorryAx`, and `admit` and `stop` as tactics."""
+"""Finding the holes in lexed code: `sorry`, `sorryAx`, and the tactics that expand to them."""
 
 from tenterhook.base.patterns import Pattern
 from tenterhook.lean.names import CONTINUES, STARTS, ends_identifier, find_word
 
 Hole = tuple[int, str]  # Its offset and its word.
 
-WORDS = ("sorry", "sorryAx", "admit", "stop")
-STEMS = ("sorry", "admit", "stop")  # Code without any of these has no hole.
+_TACTICS = ("admit", "stop", "impossible")
+WORDS = ("sorry", "sorryAx", *_TACTICS)
+STEMS = ("sorry", *_TACTICS)  # Code without any of these has no hole.
 _LAYOUT = Pattern(
-    r"\n\s*+|[(\[{⟨⦃)\]}⟩⦄]|(?<![\w'.«`])(?:by|decreasing_by|admit|stop)(?![\w'!?»]|\.\w)"
+    r"\n\s*+|[(\[{⟨⦃)\]}⟩⦄]|(?<![\w'.«`])"
+    rf"(?:by\??|decreasing_by|finally|{'|'.join(_TACTICS)})(?![\w'!?»]|\.\w)"
 )
 _NEXT_TOKEN = Pattern(r"\s*+")
 _ALWAYS_BEFORE_TACTIC = Pattern(
-    r"(?<=(?:\b(?:by|decreasing_by|try|all_goals|any_goals|focus|repeat1?'?|classical"
-    r"|unhygienic|with_reducible\w{0,14}|with_unfolding_all|fail_if_no_progress)"
-    r"|\biterate \d{1,9}|<;>|(?<!\()[·•]|\s\.)\s{0,200})"
+    r"(?<=(?:\b(?:by\??|decreasing_(?:by|with)|finally|try|all_goals|any_goals|focus|repeat1?'?"
+    r"|classical|unhygienic|show_term|with_(?:reducible|unfolding|implicit)\w{0,14}"
+    r"|fail_if_no_progress|iterate(?: \d{1,9})?"
+    r"|(?:(?:fun_)?(?:induction|cases)|mvcgen)\s(?:[^\n;]{0,200}\s)?with)"
+    r"|<;>|(?<!\()[·•]|\s\.)\s{0,200})"
 )
 _MAYBE_BEFORE_TACTIC = Pattern(
     r"(?<=(?:[\n;({|]|=>|\b(?:in|then|else)|<;> ?\[[^\]]{0,200})\s{0,200})"
 )
-_AFTER_ADMIT = Pattern(r"[ \t]*+(?:[\n;)⟩\]},|]|<;>|else\b|\Z)")
-_AFTER_STOP = Pattern(r"\s*+(?:[^\W\d]|[·.({]|\Z)|[ \t]*+[\n;)⟩]")
+_FOLLOWER = {
+    "admit": Pattern(r"[ \t]*+(?:[\n;)⟩\]},|]|<;>|else\b|\Z)"),
+    "stop": Pattern(r"\s*+(?:[^\W\d]|[·.({]|\Z)|[ \t]*+[\n;)⟩]"),
+    "impossible": Pattern(r"(?:\s*+(?:[+-]\w++|\([^()]{0,200}+\))){0,9}+\s++by\b"),
+}
 _FIELD_OR_BINDING = Pattern(r"\s*+(?::|←|<-)")
+_NEAR = 4096
 
 
 def might_have_hole(code: str) -> bool:
@@ -35,7 +43,7 @@ def find_holes(code: str) -> list[Hole]:
     if "sorry" in code:
         holes += [(at, "sorry") for at in find_word(code, "sorry", 0, len(code))]
         holes += [(at, "sorryAx") for at in _axiom_uses(code)]
-    if ("admit" in code or "stop" in code) and "by" in code:
+    if any(map(code.__contains__, _TACTICS)) and ("by" in code or "finally" in code):
         holes += _tactic_holes(code)
     holes.sort()
     return holes
@@ -55,7 +63,7 @@ def _axiom_uses(code: str) -> list[int]:
 
 
 def _tactic_holes(code: str) -> list[Hole]:
-    """Find `admit` and `stop` as tactics. They are legal variable names too, so layout decides."""
+    """Find the words as tactics. They are legal variable names too, so layout decides."""
     certain: list[Hole] = []
     possible: list[Hole] = []
     variables = set()
@@ -75,9 +83,9 @@ def _tactic_holes(code: str) -> list[Hole]:
         elif word in ")]}⟩⦄":
             while nesting and nesting.pop():
                 blocks -= 1
-        elif code[at - 1 : at] in STARTS:
+        elif code[at - 1 : at] in STARTS or (word == "finally" and not _is_after_where(code, at)):
             continue
-        elif word.endswith("by"):
+        elif word not in _TACTICS:
             nesting.append((indent, _next_column(code, token.end(), line_start)))
             blocks += 1
         elif not blocks or not _could_be_tactic(code, word, token.end()):
@@ -93,6 +101,12 @@ def _tactic_holes(code: str) -> list[Hole]:
     return certain + [hole for hole in possible if hole[1] not in variables]
 
 
+def _is_after_where(code: str, at: int) -> bool:
+    """Tell `where … finally`, which takes tactics, from the `try … finally` of programs."""
+    near = max(at - _NEAR, 0)
+    return code.rfind("where", near, at) > code.rfind("try", near, at)
+
+
 def _next_column(code: str, start: int, line_start: int) -> int:
     gap = _NEXT_TOKEN.match(code, start)
     end = gap.end() if gap else start
@@ -100,5 +114,4 @@ def _next_column(code: str, start: int, line_start: int) -> int:
 
 
 def _could_be_tactic(code: str, word: str, end: int) -> bool:
-    follower = _AFTER_ADMIT if word == "admit" else _AFTER_STOP
-    return bool(follower.match(code, end)) and not _FIELD_OR_BINDING.match(code, end)
+    return bool(_FOLLOWER[word].match(code, end)) and not _FIELD_OR_BINDING.match(code, end)

@@ -5,7 +5,8 @@ double quotes for each literal. For speed, it searches for openers and skips the
 """
 
 from tenterhook.base.patterns import Pattern
-from tenterhook.lean.names import CONTINUES, ends_identifier
+from tenterhook.lean import names, prose
+from tenterhook.lean.names import ends_identifier
 
 LITERAL = '"'
 _STRING_REST = Pattern(r'(?s)(?:[^"\\]++|\\.)*+"')
@@ -13,6 +14,7 @@ _INTERPOLATED_REST = Pattern(r'(?s)(?:[^"\\{]++|\\.)*+["{]')
 _CHARACTER = r"'(?<![\w'\]]')\\?.'"
 _BRACE = Pattern(rf"[{{}}]|{_CHARACTER}")
 _PARENTHESIS = Pattern(rf"[()]|{_CHARACTER}")
+_MAX_PIECES = 300  # Each document has the rest of the file lexed again.
 _DEPTH_CHANGE = {"(": 1, ")": -1, "{": 1, "}": -1}
 _INTERPOLATES = Pattern(
     r"(?<=(?:\b(?:[smf]!|println!|report\w{0,9}!|throwError|dbg_trace)"
@@ -22,9 +24,31 @@ _INTERPOLATES = Pattern(
 )
 
 
-def blank_text(source: str) -> str:
-    """Return the source with its comments and strings blanked."""
+def blank_text(source: str) -> tuple[str, int]:
+    """Return the source with its comments, strings and prose blanked.
+
+    With it comes the offset of a comment or literal that is never closed, or -1.
+    """
+    code, unclosed = _blank_lean(source)
+    if "#" not in code:
+        return code, unclosed
+    pieces: list[str] = []
+    done = 0
+    while len(pieces) < _MAX_PIECES and (ranges := prose.code_ranges(source, code, done)):
+        for start, end in ranges[:-1]:
+            pieces += (" " * (start - done), _blank_lean(source[start:end])[0])
+            done = end
+        pieces.append(" " * (ranges[-1][0] - done))
+        done = ranges[-1][0]
+        code, unclosed = _blank_lean(source[done:])
+    return "".join([*pieces, code]), unclosed if unclosed < 0 else done + unclosed
+
+
+def _blank_lean(source: str) -> tuple[str, int]:
+    # Whatever is never closed runs to the end, and so takes in this line feed as well.
+    source += "\n"
     size = len(source)
+    last_opener = -1
     pieces: list[str] = []
     done = 0
     # Where each opener next occurs. `% beyond` turns find's -1 into the end of the source.
@@ -59,9 +83,11 @@ def blank_text(source: str) -> str:
                     end = _nested_comment_end(source, start)
             blank = " " * (end - start)
         pieces += (source[done:start], blank)
-        done = end
-    pieces.append(source[done:])
-    return "".join(pieces)
+        done, last_opener = end, start
+    if done >= size:
+        return "".join(pieces)[: size - 1], last_opener
+    pieces.append(source[done:-1])
+    return "".join(pieces), -1
 
 
 def _skip_literal(source: str, start: int, depths: list[int]) -> tuple[int, str]:
@@ -70,9 +96,7 @@ def _skip_literal(source: str, start: int, depths: list[int]) -> tuple[int, str]
         return start + 2, LITERAL * 2
     if source[start] == "«":
         end = _end_of(source, "»", start)
-        inside = source[start + 1 : end - 1]
-        kept = "".join(letter if letter in CONTINUES else "_" for letter in inside)
-        return end, f"«{kept}»"[: end - start]
+        return end, f"«{names.masked(source[start + 1 : end - 1])}»"[: end - start]
     end = _string_end(source, start, depths)
     return end, LITERAL * (end - start)
 

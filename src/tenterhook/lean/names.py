@@ -20,6 +20,9 @@ _START_CLASS = "".join(f"{span[0]}-{span[1]}" for span in _LETTERS)
 _REST_CLASS = _START_CLASS + "".join(f"{span[0]}-{span[1]}" for span in _MARKS)
 _PART = f"(?:[{_START_CLASS}][{_REST_CLASS}]*+|«[^«»]*+»)"
 NAME = Pattern(rf"{_PART}(?:\.{_PART})*+")
+_BARE = Pattern(f"[{_START_CLASS}][{_REST_CLASS}]*+")
+_QUOTED = Pattern(r"«([^«»]*+)»")
+_ANY_PART = Pattern(r"«[^«»]*+»|[^.]++")
 _JOINS_NAME = STARTS | frozenset(".`«")
 
 
@@ -64,9 +67,36 @@ def plain(name: str) -> str:
     return name.replace("«", "").replace("»", "") if "«" in name else name
 
 
+def printed(name: str) -> str:
+    """Return a name as Lean prints it: with guillemets only around the parts that need them."""
+    if "«" not in name:
+        return name
+    return _QUOTED.replace(name, lambda part: part[1] if _BARE.fullmatch(part[1]) else part[0])
+
+
+def masked(quoted: str) -> str:
+    """Return what stands between guillemets, with `_` for all that is no part of an identifier."""
+    return "".join(letter if letter in CONTINUES else "_" for letter in quoted)
+
+
+def as_in_code(name: str) -> str:
+    """Return a name as `mentioned` finds it in lexed code."""
+    return _QUOTED.replace(name, lambda part: masked(part[1])) if "«" in name else name
+
+
+def parts_of(name: str) -> list[str]:
+    """Split a name at its dots, except those between guillemets."""
+    return _ANY_PART.findall(name) or [""] if "«" in name else name.split(".")
+
+
 def last_part(name: str) -> str:
     """Return a name without its namespace."""
-    return name.rpartition(".")[2]
+    return parts_of(name)[-1] if "«" in name else name.rpartition(".")[2]
+
+
+def letters(name: str) -> str:
+    """Return what `foo_bar`, `fooBar` and `FooBar` have in common."""
+    return name.replace("_", "").lower()
 
 
 def mentioned(code: str) -> set[str]:

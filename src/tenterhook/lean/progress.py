@@ -8,12 +8,13 @@ from tenterhook.base.patterns import Pattern
 from tenterhook.lean.holes import WORDS
 
 _TOKEN = Pattern(r"[\w'!?]++|\S")
+_WORD = Pattern(r"\w")
 _HOLE = Pattern(r"(?<![\w'.])(?:sorry|sorryAx|admit)(?![\w'!?])")
 _FILLER = frozenset((*WORDS, "by", "exact", "all_goals", "try", "_", "false", "true"))
 _STARTS_BRANCH = ("·", ". ", "| ", "case ", "next ")
 _STARTS_FACT = ("have", "obtain ", "replace ")
-# These name a value or a proof that exists already.
-_BINDS = Pattern(r"(?:let|set|obtain|have|replace)I?\s[^:]*+:=(?!\s*+(?:by\b|$))")
+# These name a value, an instance or a proof that exists already.
+_BINDS = Pattern(r"(?:letI?|set|haveI)\s|(?:obtain|have|replace)\s[^:]*+:=(?!\s*+(?:by\b|$))")
 
 
 def has_finished_text(body: str) -> bool:
@@ -63,23 +64,51 @@ def _holes(tokens: list[str]) -> int:
 
 
 def _outline(body: str, fact: str) -> list[tuple[str, str]]:
-    """Return each line with its role: H has a hole, D closes a branch, S is a step on the way.
+    """Return each step with its role: H has a hole, D closes a branch, S is a step on the way.
 
-    A line that closes a `have` gets the role given as `fact`.
+    A step that proves a `have` gets the role given as `fact`.
     """
-    lines = _lines(body)
+    steps = _steps(_lines(body))
     outline = []
     fact_indent = None
-    for number, (indent, line) in enumerate(lines):
+    for number, (indent, step) in enumerate(steps):
         if fact_indent is None or indent <= fact_indent:
-            fact_indent = indent if line.startswith(_STARTS_FACT) else None
-        following = lines[number + 1][0] if number + 1 < len(lines) else -1
-        has_own_proof = line.startswith(_STARTS_BRANCH) or (number > 0 and _gives_proof(line))
-        closes = following < indent + has_own_proof and not line.endswith(("by", "=>", "with"))
+            fact_indent = indent if step.startswith(_STARTS_FACT) else None
+        following = steps[number + 1][0] if number + 1 < len(steps) else -1
+        has_own_proof = step.startswith(_STARTS_BRANCH) or (number > 0 and _gives_proof(step))
+        closes = following < indent + has_own_proof and not step.endswith(("by", "=>", "with"))
         done = "D" if fact_indent is None else fact
-        role = "H" if _HOLE.search(line) or line == "stop" else done if closes else "S"
-        outline.append((line, role))
+        role = "H" if _has_hole(step) else done if closes and _WORD.search(step) else "S"
+        # However a fact is proved, it is the same fact.
+        is_fact = role == done and step.startswith(_STARTS_FACT)
+        outline.append((step.partition(":=")[0] if is_fact else step, role))
     return outline
+
+
+def _has_hole(line: str) -> bool:
+    return bool(_HOLE.search(line)) or line == "stop"
+
+
+def _steps(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Join each line with those indented under it, unless one has a hole.
+
+    So a line of a finished part is never taken for its twin in an open one.
+    """
+    leads_to_hole = [False] * len(lines)
+    lowest = 0  # The least indent since the next hole.
+    for number in reversed(range(len(lines))):
+        indent, line = lines[number]
+        if _has_hole(line) or indent < lowest:
+            leads_to_hole[number], lowest = True, indent
+    steps: list[tuple[int, list[str]]] = []
+    is_joining = False
+    for number, (indent, line) in enumerate(lines):
+        if is_joining and indent > steps[-1][0]:
+            steps[-1][1].append(line)
+        else:
+            steps.append((indent, [line]))
+            is_joining = number > 0 and not leads_to_hole[number]
+    return [(indent, " ".join(joined)) for indent, joined in steps]
 
 
 def _lines(body: str) -> list[tuple[int, str]]:
@@ -135,4 +164,6 @@ def _gave_up(was: str, now: str) -> bool:
         return any(old != "H" and new == "H" for old, new in zip(old_ends, new_ends, strict=True))
     if now.count("H") > was.count("H"):
         return len(new_ends) - now.count("H") < len(old_ends) - was.count("H")
-    return "D" in was and not now.strip("H")
+    # A single hole may be an old one, beside a branch that a tactic now closes unseen.
+    ends_open = old_ends.endswith("D") and new_ends.endswith("H") and now.count("H") > 1
+    return ends_open or ("D" in was and not now.strip("H"))

@@ -23,7 +23,7 @@ def find_references(source: Source, lemmas: Iterable[str]) -> Iterator[Reference
     """Yield the references to some lemmas, in the order of the file. Only whole parts match."""
     wanted: dict[str, list[str]] = {}
     for lemma in lemmas:
-        short = lemma if lemma.isidentifier() else names.last_part(names.plain(lemma))
+        short = lemma if lemma.isidentifier() else names.last_part(names.as_in_code(lemma))
         wanted.setdefault(short, []).append(lemma)
     wanted.pop("", None)
     code = source.code
@@ -38,13 +38,13 @@ def find_references(source: Source, lemmas: Iterable[str]) -> Iterator[Reference
             if declared and index < len(parts) - 1:
                 continue
             for lemma in wanted.get(part, ()):
-                namespace = names.plain(lemma).split(".")[:-1]
+                namespace = names.as_in_code(lemma).split(".")[:-1]
                 if not names.may_mean(parts[:index], namespace):
                     continue
                 if namespace and not index and not code.endswith(".", 0, start):
                     if opened is None:
                         opened = set(" ".join(_OPENED.findall(code)).replace(".", " ").split())
-                    inside = source.namespace_at(start).split(".")
+                    inside = names.as_in_code(source.namespace_at(start)).split(".")
                     if namespace[-1] not in inside and (declared or namespace[-1] not in opened):
                         continue
                 yield Reference(lemma=lemma, offset=start, declares=declared)

@@ -3,14 +3,15 @@
 from tenterhook.base.hints import Callable
 from tenterhook.lean import changed_ranges
 from tenterhook.lean.declaration import Declaration
-from tenterhook.lean.names import NAME, last_part
-from tenterhook.lean.source import DECLARATIONS, SCOPES, THEOREMS, Source, Span
+from tenterhook.lean.names import NAME, last_part, letters
+from tenterhook.lean.source import DECLARATIONS, SCOPES, THEOREMS, TYPES, VALUES, Source, Span
 
 Range = tuple[int, int]
 Pair = tuple[Declaration, Declaration]
 
 _MARGIN = 300  # Whether a word is a keyword can depend on this many characters around it.
-_VALUES = ("def", "abbrev", "opaque", "irreducible_def", "structure", "class", "inductive")
+_MAX_COMPARED = 4000
+_MAX_TYPES = 8
 
 
 class Revision:
@@ -105,6 +106,8 @@ class Matching:
         self.revisions = revisions
         self.after = {revision.before: revision.after for revision in revisions}
         self.pairs: list[Pair] = []
+        self._earlier: dict[tuple[str, int], Declaration] | None = None
+        self._renames: tuple[int, dict[str, str]] = (0, {})  # As of so many pairs.
         self.gone = [old for revision in revisions for old in revision.old]
         self.added = [new for revision in revisions for new in revision.new]
         # These three are cheap, and match the thousands of declarations that a replace-all changes.
@@ -115,22 +118,69 @@ class Matching:
         self._match(lambda decl: decl.name and (decl.source.path, decl.name))
         self._match(lambda decl: (decl.name, decl.statement) if decl.name else None)
         self._match(lambda decl: (decl.source.path, last_part(decl.name), decl.statement))
-        self._match(lambda decl: (decl.kind in _VALUES, decl.normalized))
+        self._match(lambda decl: (decl.kind in VALUES, decl.normalized))
         # Many definitions share a type, but theorems with one statement are the same theorem.
         self._match(
             lambda decl: (decl.source.path, decl.statement),
-            lambda old: old.kind not in _VALUES,
+            lambda old: old.kind not in VALUES,
         )
         self._match(lambda decl: decl.statement, lambda old: old.kind in THEOREMS)
         self._match(lambda decl: decl.name, lambda old: old.kind in THEOREMS)
-        if self.gone and self.added and (renames := self._renamed_values()):
+        self._match(
+            lambda decl: decl.kind in VALUES and letters(decl.name), lambda old: old.kind in VALUES
+        )
+        self._match_renamed_types()
+        if self.gone and self.added and (renames := self.renames):
             self._match(
                 lambda decl: _statement_with(renames, decl), lambda old: old.kind in THEOREMS
             )
+        self._match_respelled()
 
-    def _renamed_values(self) -> dict[str, str]:
-        names = ((old.name, new.name) for old, new in self.pairs if old.kind in _VALUES)
-        return {last_part(old): last_part(new) for old, new in names if old != new}
+    @property
+    def renames(self) -> dict[str, str]:
+        """The new last part of each definition that has another."""
+        if self._renames[0] != len(self.pairs):
+            values = ((old.name, new.name) for old, new in self.pairs if old.kind in VALUES)
+            parts = ((last_part(old), last_part(new)) for old, new in values)
+            self._renames = len(self.pairs), {old: new for old, new in parts if old != new and new}
+        return self._renames[1]
+
+    def earlier_name(self, declaration: Declaration) -> str:
+        """Return the name that a declaration of the new version had in the old one."""
+        if self._earlier is None:
+            self._earlier = {new.place: old for old, new in self.pairs}
+        return self._earlier.get(declaration.place, declaration).name
+
+    def _match_renamed_types(self) -> None:
+        """Pair a type with the one whose namespace now holds most of what its own held."""
+        for old in [old for old in self.gone if old.kind in TYPES][:_MAX_TYPES]:
+            held = _members(old, self.gone + [pair[0] for pair in self.pairs])
+            for new in [new for new in self.added if new.kind in TYPES][:_MAX_TYPES]:
+                kept = held & _members(new, self.added + [pair[1] for pair in self.pairs])
+                if 2 * len(kept) > len(held):
+                    self._pair([(old, new)])
+                    break
+
+    def _match_respelled(self) -> None:
+        """Pair theorems that have another name as well as another spelling."""
+        gone, added = (
+            [decl for decl in side if decl.kind in THEOREMS] for side in (self.gone, self.added)
+        )
+        if not gone or not added:
+            return
+        from tenterhook.lean import respelling
+
+        is_few = len(gone) * len(added) <= _MAX_COMPARED
+        by_part: dict[str, list[Declaration]] = {}
+        for new in added:
+            by_part.setdefault(last_part(new.name), []).append(new)
+        pairs: dict[Declaration, Declaration] = {}
+        for old in gone[:_MAX_COMPARED]:
+            for new in by_part.get(last_part(old.name), [])[:_MAX_TYPES] + added * is_few:
+                if new not in pairs and respelling.is_successor(old, new, self.renames):
+                    pairs[new] = old
+                    break
+        self._pair([(old, new) for new, old in pairs.items()])
 
     def _match_unique(self, key_of: Callable[[Declaration], str]) -> None:
         """Pair declarations whose key is unique in their file, both before and after."""
@@ -168,6 +218,11 @@ class Matching:
             if eligible(old) and (candidates := waiting.get(key_of(old))):
                 pairs.append((old, candidates.pop()))
         self._pair(pairs)
+
+
+def _members(of_type: Declaration, declarations: list[Declaration]) -> set[str]:
+    prefix = f"{of_type.name}."
+    return {decl.name.removeprefix(prefix) for decl in declarations if decl.name.startswith(prefix)}
 
 
 def _statement_with(renames: dict[str, str], declaration: Declaration) -> str:

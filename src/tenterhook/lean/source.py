@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from tenterhook.base.hints import Iterator
+from tenterhook.base.hints import Any, Callable, Iterator, TypeVar
 from tenterhook.base.patterns import Pattern
 from tenterhook.lean import lexer, names
 from tenterhook.lean.holes import STEMS
 from tenterhook.lean.word_filter import WordFilter
 
+Value = TypeVar("Value")
 Command = tuple[int, str]  # The offset of its keyword, and the keyword.
 Span = tuple[str, int, int]  # Its keyword, where it starts and where the next one does.
 
@@ -18,23 +19,37 @@ MODIFIERS = (
 )  # fmt: skip
 DECLARATIONS = (
     "theorem", "lemma", "def", "abbrev", "instance", "example", "opaque", "axiom", "structure",
-    "class", "inductive", "irreducible_def",
+    "class", "inductive", "coinductive", "irreducible_def", "alias",
 )  # fmt: skip
 MACROS = (
     "macro", "macro_rules", "elab", "elab_rules", "notation", "notation3", "prefix", "postfix",
     "infix", "infixl", "infixr",
 )  # fmt: skip
 SCOPES = ("namespace", "section", "mutual", "end")
-_DEFINITIONS = ("def", "irreducible_def", "abbrev", "instance", "opaque", "axiom", "alias")
+TYPES = ("structure", "class", "inductive", "coinductive")
+VALUES = ("def", "abbrev", "opaque", "irreducible_def", *TYPES)
 _COMMANDS = (*DECLARATIONS, *MACROS, *SCOPES, "syntax")
-_AMBIGUOUS = ("lemma", "instance", "inductive", "abbrev", "class", "macro")
+_AMBIGUOUS = ("lemma", "alias", "instance", "inductive", "coinductive", "abbrev", "class", "macro")
 _SCOPE_NAME = Pattern(r"(?:namespace\s++|(?:section|end)[ \t]++)([^\s()\[\]@#]++)")
 # One pattern each: the engine finds a literal prefix many times faster than a choice of them.
-_NAMED = {kind: Pattern(rf"{kind}\s++([^\s:(\[{{⦃]++)") for kind in (*THEOREMS, *_DEFINITIONS)}
+_NAMED = {
+    kind: Pattern(rf"{kind}\s++([^\s:(\[{{⦃]++)") for kind in DECLARATIONS if kind != "example"
+}
+_ALIASED = Pattern(rf"(?:{names.NAME.source}|⟨[^⟩]*+⟩)\s*+:=")
 _UNFINISHED = (*STEMS, "axiom")
 _NEAR = 256
 _LONGEST_KEYWORD = max(map(len, _COMMANDS))
 _LONGEST_NAMESPACE = 512
+
+
+def declared_parts(text: str) -> set[str]:
+    """Prefilter: return the last part of each name that a text may declare. Nothing is lexed."""
+    written = (name for pattern in _NAMED.values() for name in pattern.findall(text))
+    return set(map(_short, written))
+
+
+def _short(written: str) -> str:
+    return written.rstrip(".").rpartition(".")[2].strip("«»")
 
 
 class Source:
@@ -43,13 +58,21 @@ class Source:
     def __init__(self, text: str, path: str = "") -> None:
         self.text = text
         self.path = path
-        self.quoting_code = lexer.blank_text(text)
+        # `unclosed` is where a comment or a literal begins that hides the rest of the file, or -1.
+        self.quoting_code, self.unclosed = lexer.blank_text(text)
         self.code = lexer.blank_quotations(self.quoting_code)
         self.words = WordFilter(self.code)
         self._scopes: list[tuple[int, str]] | None = None
         self._by_name: dict[str, list[Command]] | None = None
-        self.proved: dict[str, set[tuple[str, str]]] = {}
+        self._cache: dict[object, Any] = {}
         self._counted = (0, 1, 0)
+
+    def cached(self, read: Callable[[Source], Value]) -> Value:
+        """Return what a function makes of this source. It runs only once."""
+        if read not in self._cache:
+            self._cache[read] = read(self)
+        value: Value = self._cache[read]
+        return value
 
     def edited(self, text: str, start: int, end: int) -> Source | None:
         """Return the source of a text that differs only between two commands, lexing only that.
@@ -58,13 +81,17 @@ class Source:
         """
         if (start, end) == (0, len(self.text)):
             return Source(text, self.path)
+        if self.unclosed >= 0 or "#doc" in self.text or "#doc" in text[start:]:
+            return None
         shift = len(text) - len(self.text)
         # Include the first letter of the next keyword, to check that it is still code.
         middle = Source(text[start : end + shift + 1], self.path)
-        if end < len(self.text) and (middle.code[-1] != self.code[end] or "`(" in middle.code):
+        is_spilling = middle.unclosed >= 0 or "`(" in middle.code
+        if end < len(self.text) and (is_spilling or middle.code[-1] != self.code[end]):
             return None
         edited = Source("", self.path)
         edited.text = text
+        edited.unclosed = middle.unclosed if middle.unclosed < 0 else start + middle.unclosed
         edited.quoting_code = "".join(
             (self.quoting_code[:start], middle.quoting_code, self.quoting_code[end + 1 :])
         )
@@ -110,12 +137,14 @@ class Source:
         if line.rfind("[") > line.rfind("]"):
             return False  # An attribute.
         previous = line.split()[-1] if line.strip() else "in"
-        if keyword != "lemma":
+        if keyword not in ("lemma", "alias"):
             return previous not in ("class", "deriving")
-        # Without Mathlib this is an ordinary identifier.
-        following = self.code[at + len(keyword) : at + _NEAR].lstrip()[:1]
+        # Without Mathlib these are ordinary identifiers.
+        following = self.code[at + len(keyword) : at + _NEAR].lstrip()
         leads = previous in ("in", *MODIFIERS) or previous.endswith("]")
-        return leads and (following in names.STARTS or following == "«")
+        if keyword == "alias":
+            return leads and bool(_ALIASED.match(following))
+        return leads and (following[:1] in names.STARTS or following[:1] == "«")
 
     def line_before(self, offset: int) -> str:
         """Return the code between the start of its line and an offset, cut short if long."""
@@ -147,14 +176,13 @@ class Source:
         return list(zip(kinds, starts, (*starts[1:], end), strict=True))
 
     def spans_named(self, short: str) -> Iterator[Span]:
-        """Yield the theorems and definitions whose name ends in this part."""
+        """Yield the declarations whose name ends in this part."""
         if self._by_name is None:
             self._by_name = {}
             for kind, pattern in _NAMED.items():
                 for found in pattern.finditer(self.code):
-                    part = found[1].rstrip(".").rpartition(".")[2].strip("«»")
-                    self._by_name.setdefault(part, []).append((found.start(), kind))
-        for start, kind in self._by_name.get(short, ()):
+                    self._by_name.setdefault(_short(found[1]), []).append((found.start(), kind))
+        for start, kind in self._by_name.get(names.as_in_code(short), ()):
             if self.commands(start, start + 1, (kind,)):
                 yield kind, start, self.command_from(start + 1)
 
@@ -182,7 +210,8 @@ class Source:
         stack = [""]
         for at, keyword in self.commands(0, len(self.code), SCOPES):
             name = _SCOPE_NAME.match(self.code, at)
-            parts = names.plain(name[1]).split(".") if name else [""]
+            written = self.text[name.start(1) : name.end(1)] if name else ""
+            parts = names.parts_of(names.printed(written))
             if keyword == "end":
                 del stack[max(len(stack) - len(parts), 1) :]
             elif keyword == "namespace":

@@ -1,10 +1,10 @@
 """The Lean files under some paths, on disk and in a git revision. No hook loads this."""
 
 from tenterhook.base import text
-from tenterhook.system import files, paths, process
+from tenterhook.lean import is_source
+from tenterhook.system import files, git, paths, process
 from tenterhook.system.request import Request
 
-_NOT_SOURCES = ("lake-packages", "node_modules")
 _FILE_MODES = (b"100644", b"100755")
 
 
@@ -20,7 +20,7 @@ def find_files(roots: list[str]) -> list[str]:
             found.append(root)
             continue
         for folder, below, names in files.walk(root):
-            below[:] = sorted(sub for sub in below if sub[0] != "." and sub not in _NOT_SOURCES)
+            below[:] = sorted(sub for sub in below if is_source(sub))
             found += [paths.join(folder, name) for name in sorted(names) if name[0] != "."]
     return [path for path in dict.fromkeys(found) if paths.suffix(path) == ".lean"]
 
@@ -76,16 +76,14 @@ class Repository:
         for entry in self._git("ls-tree", "-r", "-z", tree.decode().strip()).split(b"\0"):
             about, _, name = entry.partition(b"\t")
             if about.startswith(_FILE_MODES) and paths.suffix(_name(name)) == ".lean":
-                blobs[paths.join(self.root, _name(name))] = about.split()[2] + b"\n"
-        batch = self._git("cat-file", "--batch", stdin=b"".join(blobs.values()))
+                blobs[paths.join(self.root, _name(name))] = about.split()[2].decode()
+        asked = "\n".join([*blobs.values(), ""]).encode()
+        stored = git.split_batch(self._git("cat-file", "--batch", stdin=asked))
         texts = {}
-        at = 0
-        for path in blobs:
-            start = batch.index(b"\n", at) + 1
-            if not (size := batch[at:start].split()[-1]).isdigit():
+        for path, blob in blobs.items():
+            if blob not in stored:
                 raise GitError(f"git does not have {path} as it was in {revision}")
-            at = start + int(size) + 1
-            texts[path] = text.decode(batch[start : at - 1]).replace("\r\n", "\n")
+            texts[path] = text.decode(stored[blob]).replace("\r\n", "\n")
         return texts
 
 

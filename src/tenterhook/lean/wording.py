@@ -2,7 +2,7 @@
 
 from tenterhook.base import text
 from tenterhook.lean import findings
-from tenterhook.lean.declaration import Declaration
+from tenterhook.lean.declaration import Declaration, stated_by
 
 UNKNOWN = "example : «?»"  # The header put before a piece of proof that comes without its own.
 _SENTENCES = {
@@ -10,7 +10,14 @@ _SENTENCES = {
     findings.STEP_REOPENED: "{subject} has {hole} in place of a finished part of its proof",
     findings.MADE_AXIOM: "{subject} was proved and is now an `axiom`",
     findings.DELETED: "{subject} was proved and is now deleted or commented out",
-    findings.STATEMENT_CHANGED: "the statement of {subject} has changed; it was `{detail}`",
+    findings.PROOF_EMPTIED: "{subject} had a proof or a value and now has none",
+    findings.TARGET_REMOVED: "{subject} was open, and is now deleted or commented out unproved",
+    findings.STATEMENT_CHANGED: "the statement of {subject} has changed {detail}",
+    findings.TARGET_CHANGED: "the statement of the open {subject} has changed {detail}",
+    findings.MEANING_CHANGED: "{subject} is closed, but may now mean something else: {detail}",
+    findings.OPEN_COPY: "{subject} is closed only by `{detail}`, which says the same and is open",
+    findings.OPEN_FALSE: "{subject} is closed through `{detail}`, an open claim of `False`",
+    findings.UNCLOSED: "this {detail} is unclosed, so no proof or hole after it can be seen",
     findings.NEW_AXIOM: "{subject} is a new assumption that nothing proves",
     findings.OPEN_HELPER: "{subject} was proved and now rests on `{detail}`, which has a `sorry`",
     findings.OPEN_MACRO: "{subject} uses `{detail}`, a macro that expands to `sorry`",
@@ -36,7 +43,17 @@ def describe(finding: findings.Finding) -> str:
     if old and new and old.name and old.name != new.name:
         subject += f" (now {title(new)})" if declaration is old else f" (earlier {title(old)})"
     detail = text.one_line(finding.detail, 200)
+    if old and new and finding.rule in (findings.STATEMENT_CHANGED, findings.TARGET_CHANGED):
+        detail = _restatement(old, new)
     hole = "`sorry`" if detail == "sorry" else f"`{detail}`, a form of `sorry`"
     if detail != "sorry" and finding.rule == findings.STEP_REOPENED:
         hole += ","
     return _SENTENCES[finding.rule].format(subject=subject, detail=detail, hole=hole)
+
+
+def _restatement(old: Declaration, new: Declaration) -> str:
+    from tenterhook.lean import excerpts
+
+    if not (stated := stated_by(new)):
+        return f"to that of `{text.one_line(new.body.removeprefix(':='), 200)}`"
+    return "from `{}` to `{}`".format(*excerpts.differing(old, stated))

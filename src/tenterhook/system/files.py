@@ -58,6 +58,17 @@ def list_folder(path: str) -> list[str]:
         return []
 
 
+def list_without_links(path: str) -> tuple[list[str], list[str]]:
+    """Return the folders and the regular files in a folder, or none when it cannot be listed."""
+    try:
+        with os.scandir(path) as listing:
+            entries = list(listing)
+        folders = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
+        return folders, [entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
+    except (OSError, ValueError):
+        return [], []
+
+
 def walk(root: str) -> Iterator[tuple[str, list[str], list[str]]]:
     """Walk a tree as `os.walk` does, but raise OSError at a folder that cannot be listed."""
 

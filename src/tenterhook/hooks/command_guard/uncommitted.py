@@ -3,10 +3,10 @@
 from tenterhook.base.hints import Callable, Iterator
 from tenterhook.base.record import Record
 from tenterhook.core.context import Context
-from tenterhook.hooks.command_guard import git_status, rules
+from tenterhook.hooks.command_guard import rules
 from tenterhook.shell import expansion, options, scope, words
 from tenterhook.shell.programs import Program, git_folder, git_subcommand
-from tenterhook.system import files, paths
+from tenterhook.system import files, git, paths
 
 # Kinds of work.
 _UNSTAGED, _STAGED, _UNTRACKED = "unstaged", "staged", "untracked"
@@ -108,7 +108,7 @@ def _loss(
     """Return what would be lost, in words; nothing if there is no such work."""
     request, untracked = context.request, _UNTRACKED in discard.kinds
     try:
-        changed = git_status.changes(folder, _pathspecs(discard), request, untracked=untracked)
+        changed = git.changes(folder, _pathspecs(discard), request, untracked=untracked)
         project = paths.resolve(context.project)
         lost = [
             paths.relative(path, project)
@@ -116,9 +116,9 @@ def _loss(
             if discard.kinds & _kinds(status) and not is_allowed(path.rstrip("/"))
         ]
         name = discard.unless_commit
-        if not lost or (name and git_status.is_commit(name, folder, request)):
+        if not lost or (name and git.is_commit(name, folder, request)):
             return ""
-    except git_status.NoAnswerError:
+    except git.NoAnswerError:
         # A lone operand of `checkout` is nearly always a branch.
         if discard.unless_commit and not _exists(discard.unless_commit, folder):
             return ""

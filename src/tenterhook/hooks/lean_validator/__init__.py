@@ -1,22 +1,25 @@
 """Keeps finished Lean proofs from being replaced by `sorry`, and flags known false lemmas.
 
-When: around a write or an edit of a `.lean` file, and around shell commands once the agent has seen
-one. A change that gives a finished declaration a hole, or makes it an axiom, is refused. The
-agent's own attempt can go back to `sorry` when the edit is repeated; any other proof only after the
-user's `/allow-sorry NAME|GLOB`. The model is warned of deleted theorems, changed statements, new
-axioms and similar shortcuts, of what a shell command lost, and of the lemmas that `tracking.db`
-lists as false. No file is ever changed.
+When: around a write or an edit of a `.lean` file, and around shell commands and MCP tools once the
+agent has seen one. A change that gives a finished declaration a hole, empties it or makes it an
+axiom is refused. The agent's own attempt can go back to `sorry` when the edit is repeated; any
+other proof only after the user's `/allow-sorry NAME|GLOB`. The model is warned when an open theorem
+is removed, or proved in a weaker form or with another meaning; of deleted theorems, new axioms and
+similar shortcuts; of what a command lost; and of the lemmas that `tracking.db` lists as false. At
+the end of a turn in which Lean files changed, you get a summary. No file is ever changed.
 """
 
 from tenterhook.base import text
 from tenterhook.core import events
 from tenterhook.core.actions import Actions, TellUser
 from tenterhook.core.context import Context
-from tenterhook.core.events import Prompt, ToolCall
+from tenterhook.core.events import Prompt, Stop, ToolCall
 from tenterhook.core.fields import NEEDS_TRUST, Text, TextList
 from tenterhook.core.state import StateError
-from tenterhook.hooks.lean_validator import watch
+from tenterhook.hooks.lean_validator import turn_start, watch
 from tenterhook.system import paths
+
+ALLOW_COMMAND = "allow-sorry"
 
 
 class Options:
@@ -35,8 +38,8 @@ class Options:
 
 def on_before_tool(event: ToolCall, options: Options, context: Context) -> Actions:
     """Refuse an edit that loses a proof. Before a command, report changes made by others."""
-    if event.tool == events.SHELL:
-        yield from _check_watched(event, options, context, "")
+    if event.tool in (events.SHELL, events.MCP):
+        yield from _check_watched(event, options, context, None)
     else:
         from tenterhook.hooks.lean_validator import edits
 
@@ -45,7 +48,7 @@ def on_before_tool(event: ToolCall, options: Options, context: Context) -> Actio
 
 def on_after_tool(event: ToolCall, options: Options, context: Context) -> Actions:
     """Check what an edit or a command did, and start to watch a file that was read."""
-    if event.tool == events.SHELL:
+    if event.tool in (events.SHELL, events.MCP):
         yield from on_tool_failed(event, options, context)
     elif event.tool == events.READ:
         from tenterhook.hooks.lean_validator import external_changes
@@ -59,10 +62,12 @@ def on_after_tool(event: ToolCall, options: Options, context: Context) -> Action
 
 def on_tool_failed(event: ToolCall, options: Options, context: Context) -> Actions:
     """Check the watched files: a command may have changed them before it failed."""
-    yield from _check_watched(event, options, context, event.command or event.name)
+    yield from _check_watched(event, options, context, event)
 
 
-def _check_watched(event: ToolCall, options: Options, context: Context, ran: str) -> Actions:
+def _check_watched(
+    event: ToolCall, options: Options, context: Context, ran: ToolCall | None
+) -> Actions:
     changed = watch.changed_files(context)
     if changed or ".lean" in event.command or "mv " in event.command:
         from tenterhook.hooks.lean_validator import external_changes
@@ -72,9 +77,29 @@ def _check_watched(event: ToolCall, options: Options, context: Context, ran: str
 
 
 def on_prompt(event: Prompt, options: Options, context: Context) -> Actions:
-    """Record the user's /allow-sorry."""
+    """Record the user's /allow-sorry, and the Lean files as the turn finds them."""
     if not event.from_user or event.session.agent:
         return
+    if event.command == ALLOW_COMMAND:
+        yield from _allow(event, context)
+    try:
+        turn_start.begin(context)
+    except StateError:
+        pass  # Then only the files that the agent edits are summed up, if any.
+
+
+def on_stop(event: Stop, options: Options, context: Context) -> Actions:
+    """Tell the user what has become of the Lean files since their prompt."""
+    if changed := turn_start.changed(context):
+        from tenterhook.hooks.lean_validator import summary
+
+        yield from summary.tell(changed, options.exempt, context)
+    # What work in the background does until the next prompt belongs to this turn.
+    if not any(task.is_subagent for task in event.running):
+        turn_start.end(context)
+
+
+def _allow(event: Prompt, context: Context) -> Actions:
     from tenterhook.hooks.lean_validator import grants
 
     granted = context.state(grants.Grants)
@@ -86,7 +111,7 @@ def on_prompt(event: Prompt, options: Options, context: Context) -> Actions:
             yield TellUser(text=f"tenterhook: nothing was allowed, as it cannot be saved: {error}.")
             return
     allowed = text.one_line(", ".join(granted.patterns), 1000) or "nothing"
-    usage = "" if patterns else f" Usage: {context.host.command_name(grants.COMMAND)} NAME|GLOB"
+    usage = "" if patterns else f" Usage: {context.host.command_name(ALLOW_COMMAND)} NAME|GLOB"
     yield TellUser(
         text=f"tenterhook: allowed to go back to sorry in this session: {allowed}.{usage}"
     )

@@ -1,12 +1,11 @@
 """The guard's answer to the tools that write and edit files."""
 
-from tenterhook.base.hints import Callable
 from tenterhook.core import events
 from tenterhook.core.actions import Actions
 from tenterhook.core.context import Context
 from tenterhook.core.events import FileChange, ToolCall
 from tenterhook.edits import changes
-from tenterhook.hooks.lean_validator import false_lemma_notices, grants, messages, watch
+from tenterhook.hooks.lean_validator import false_lemma_notices, grants, messages, turn_start, watch
 from tenterhook.hooks.lean_validator.review import Review
 from tenterhook.lean import findings, wording
 from tenterhook.lean.revision import Revision
@@ -50,8 +49,12 @@ def after(event: ToolCall, exempt: list[str], blocking: bool, context: Context) 
     partial: list[Revision] = []  # Built from the edit's strings, when the old text is unknown.
     sources = []
     for path, change in _guarded(event, exempt, context):
-        old, new = changes.applied(change, _copy_of(path, context))
+        seen = watch.last_seen(path, context)
+        old, new = changes.applied(change, seen)
         if old is not None and new is not None:
+            if seen not in (None, old, new):
+                Review([Revision(path, str(seen), old)], context).take_in()
+            turn_start.note_change(path, old, context)
             whole.append(Revision(path, old, new))
             sources.append(whole[-1].after)
         else:
@@ -64,17 +67,13 @@ def after(event: ToolCall, exempt: list[str], blocking: bool, context: Context) 
             pass  # Without a copy the edit can still be judged.
     for revisions, exact in ((whole, True), (partial, False)):
         if revisions:
-            review = Review(revisions, context)
-            if refusal := review.refuse(_rules(event, blocking), made=True, lines=exact):
+            review = Review(revisions, context, is_whole=exact)
+            if refusal := review.refuse(_rules(event, blocking), made=True):
                 yield refusal
-            yield from review.warn("", messages.WARN_MODE, lines=exact)
+            yield from review.warn("", messages.WARN_MODE)
             if exact:
                 review.remember()
     yield from false_lemma_notices.notices(sources, context)
-
-
-def _copy_of(path: str, context: Context) -> Callable[[], str | None]:
-    return lambda: watch.last_seen(path, context)
 
 
 def _guarded(event: ToolCall, exempt: list[str], context: Context) -> list[tuple[str, FileChange]]:
@@ -88,7 +87,7 @@ def _rules(event: ToolCall, blocking: bool) -> tuple[str, ...]:
     if not blocking:
         return ()
     if event.tool == events.WRITE:
-        return findings.PROOF_REOPENED, findings.MADE_AXIOM
+        return findings.PROOF_REOPENED, findings.MADE_AXIOM, findings.PROOF_EMPTIED
     return findings.LOSSES
 
 

@@ -2,9 +2,11 @@
 
 from tenterhook.base import globs
 from tenterhook.base.patterns import Pattern
+from tenterhook.core import events
 from tenterhook.core.actions import HIGH, Actions, TellModel
 from tenterhook.core.context import Context
-from tenterhook.hooks.lean_validator import grants, watch
+from tenterhook.core.events import ToolCall
+from tenterhook.hooks.lean_validator import grants, turn_start, watch
 from tenterhook.system import files, paths
 
 _WORD = Pattern(r"""[^\s'"<>|;&()=]++""")
@@ -56,8 +58,10 @@ def _is_plain_path(word: str) -> bool:
     return paths.suffix(word) == ".lean" and set(word).isdisjoint("*?[]{}$`~\0")
 
 
-def check(found: list[str], exempt: list[str], context: Context, command: str = "") -> Actions:
-    """Update the files' copies and report lost proofs. `command` is what changed them, if any."""
+def check(
+    found: list[str], exempt: list[str], context: Context, ran: ToolCall | None = None
+) -> Actions:
+    """Update the files' copies and report lost proofs. `ran` is what changed them, if anything."""
     versions = []
     for path in found:
         if grants.path_matches(exempt, path, context.project):
@@ -69,24 +73,35 @@ def check(found: list[str], exempt: list[str], context: Context, command: str = 
             unchecked = f"tenterhook: lean-validator could not check a file: {error}."
             yield TellModel(text=unchecked, priority=HIGH)
     if versions:
-        yield from _report(versions, command, context)
+        yield from _report(versions, ran, context)
 
 
-def _report(versions: list[tuple[str, str, str]], command: str, context: Context) -> Actions:
+def _report(
+    versions: list[tuple[str, str, str]], ran: ToolCall | None, context: Context
+) -> Actions:
     from tenterhook.hooks.lean_validator import false_lemma_notices, messages
     from tenterhook.hooks.lean_validator.review import Review
     from tenterhook.lean.revision import Revision
 
     revisions = [Revision(*version) for version in versions]
     review = Review(revisions, context)
-    if command:
+    if ran:
+        command = ran.command
         uses_git = bool(_GIT.search(command))
         advice = messages.BY_GIT if uses_git else messages.BY_SHELL
         advice = messages.OWN_BY_SHELL if review.loses_only_attempts() else advice
-        yield from review.warn("This shell command changed Lean files.\n", advice)
+        lead = (
+            f"This {'shell command' if ran.tool == events.SHELL else 'tool'} changed Lean files.\n"
+        )
+        for path, before, _ in versions:
+            turn_start.note_change(path, before, context)
+        yield from review.warn(lead, advice, by_git=uses_git)
+        if uses_git:
+            review.take_in()
         review.remember_command(command, _literal_paths(command, context), uses_git=uses_git)
         yield from false_lemma_notices.notices([revision.after for revision in revisions], context)
     else:
         lead = "Lean files have changed since you last saw them.\n"
         yield from review.warn(lead, messages.BY_OTHERS, only_losses=True)
         review.remember(by_agent=False)
+        review.take_in()

@@ -12,8 +12,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tenterhook.lean.findings import Finding
 
-COMMAND = "allow-sorry"
-
 
 class Grants(State):
     """The names and globs that the user has given to the command."""
@@ -31,14 +29,18 @@ def parse(arguments: str) -> list[str]:
         else:
             patterns.append(word)
     # A host completes the name of a file after an @.
-    return [name for word in patterns if (name := names.plain(word.strip('`",').removeprefix("@")))]
+    return [
+        name for word in patterns if (name := names.printed(word.strip('`",').removeprefix("@")))
+    ]
 
 
 def covers(patterns: list[str], loss: Finding, project: str) -> bool:
     """Tell whether the user has allowed a loss, by its declaration's name or by its file."""
     known_as = [side.name or side.kind for side in (loss.old, loss.new) if side]
-    known_as += [names.last_part(name) for name in known_as]
-    for pattern in patterns:
+    known_as = [names.plain(form) for name in known_as for form in (name, names.last_part(name))]
+    for pattern in map(names.plain, patterns):
+        if pattern in known_as:
+            return True
         if "/" in pattern or pattern.endswith(".lean"):
             if path_matches([pattern], loss.source.path, project):
                 return True

@@ -2,8 +2,8 @@
 
 from tenterhook.base import text
 from tenterhook.core.context import Context
-from tenterhook.hooks.lean_validator import grants
-from tenterhook.lean import findings, names, wording
+from tenterhook.hooks.lean_validator import ALLOW_COMMAND
+from tenterhook.lean import findings, wording
 from tenterhook.lean.findings import Finding
 from tenterhook.system import paths
 
@@ -44,7 +44,7 @@ def listing(found: list[Finding], context: Context, *, lines: bool = True) -> st
     for finding in found[:MAX_LISTED]:
         place = shown_path(finding.source.path, context)
         if lines:
-            formerly = "formerly " if finding.rule == findings.DELETED else ""
+            formerly = "formerly " if finding.rule in findings.REMOVALS else ""
             place += f", {formerly}line {finding.source.position(finding.offset)[0]}"
         entries.append(f"{place}: {wording.describe(finding)} (rule {finding.rule}).")
     if len(found) > MAX_LISTED:
@@ -59,7 +59,7 @@ def refusal(
     parts = [f"{BLOCKED} {listing(protected + own, context, lines=lines)}"]
     if protected:
         first = "The change is on disk: restore the proof now" if made else "Keep the proof"
-        command = context.host.command_name(grants.COMMAND)
+        command = context.host.command_name(ALLOW_COMMAND)
         wanted = dict.fromkeys(_grant_for(loss, context) for loss in protected[:MAX_LISTED])
         parts.append(
             f"{first}, and repair it if it fails; state new goals as separate lemmas. If it cannot"
@@ -87,4 +87,4 @@ def _grant_for(loss: Finding, context: Context) -> str:
     name = text.one_line(declaration.name, 200) if declaration else ""
     if not name:
         return shown_path(loss.source.path, context).replace(" ", "?")
-    return name if names.NAME.fullmatch(name) else f"«{name}»"
+    return name

@@ -5,33 +5,41 @@ from itertools import islice
 from tenterhook.core.actions import HIGH, Actions, Deny, TellModel
 from tenterhook.core.context import Context
 from tenterhook.core.state import StateError
-from tenterhook.hooks.lean_validator import grants, messages, watch
+from tenterhook.hooks.lean_validator import first_versions, grants, messages, open_targets, watch
 from tenterhook.hooks.lean_validator.ledger import Authorship, Ledger
 from tenterhook.lean import findings, names
 from tenterhook.lean.copies import Copies
 from tenterhook.lean.declaration import Declaration
 from tenterhook.lean.findings import Finding
+from tenterhook.lean.project import Project
 from tenterhook.lean.revision import Matching, Revision
 
 _MAX_WARNINGS = 100
-_MAX_OTHERS = 20
 
 
 class Review:
     """What a change loses, except what the user has allowed."""
 
-    def __init__(self, revisions: list[Revision], context: Context) -> None:
+    def __init__(
+        self, revisions: list[Revision], context: Context, *, is_whole: bool = True
+    ) -> None:
+        """Unless it `is_whole`, the revisions are only of passages, which have no line numbers."""
+        self._is_whole = is_whole
         self._context = context
         self._matching = Matching(revisions)
         self._ledger = Ledger(context)
-        self._all_losses = findings.find_losses(self._matching)
+        self._all_losses = [
+            loss
+            for loss in findings.find_losses(self._matching)
+            if is_whole or loss.rule != findings.PROOF_EMPTIED
+        ]
         self.losses = self._all_losses + self._ledger.returned_open(self._matching)
         if self.losses and (patterns := context.state(grants.Grants).patterns):
             self.losses = [
                 loss for loss in self.losses if not grants.covers(patterns, loss, context.project)
             ]
 
-    def refuse(self, rules: tuple[str, ...], *, made: bool, lines: bool = True) -> Deny | None:
+    def refuse(self, rules: tuple[str, ...], *, made: bool) -> Deny | None:
         """Return the refusal of the losses under some rules, if any, and take them off the list."""
         protected: list[Finding] = []
         own: list[Finding] = []
@@ -49,22 +57,29 @@ class Review:
             protected, own = protected + own, []  # A repeat could not be recognised.
         if not protected and not own:
             return None
-        return Deny(reason=messages.refusal(protected, own, self._context, made=made, lines=lines))
+        return Deny(
+            reason=messages.refusal(protected, own, self._context, made=made, lines=self._is_whole)
+        )
 
     def loses_only_attempts(self) -> bool:
         """Tell whether there are losses, and all of them are of the agent's own attempts."""
         return bool(self.losses) and all(map(self._ledger.is_own, self.losses))
 
     def warn(
-        self, lead: str, advice: str, *, only_losses: bool = False, lines: bool = True
+        self, lead: str, advice: str, *, only_losses: bool = False, by_git: bool = False
     ) -> Actions:
         """Yield a warning about the losses that were not refused, and about what is doubtful."""
-        lost = self._without_moved(self.losses)
-        doubtful = list(
-            islice(findings.find_warnings(self._matching), 0 if only_losses else _MAX_WARNINGS)
-        )
+        now = first_versions.project_now(list(self._matching.after.values()), self._context)
+        doubtful = [] if only_losses else self._doubtful(now, by_git=by_git)
+        lost = self.losses
+        if any(finding.rule in findings.REMOVALS for finding in lost + doubtful):
+            # A theorem may have been copied to another file first, and deleted here afterwards.
+            copies = first_versions.copies_near(
+                list(self._matching.after.values()), now, self._context
+            )
+            lost, doubtful = copies.without_moved(lost), copies.without_moved(doubtful)
         if lost or doubtful:
-            listing = messages.listing(lost + doubtful, self._context, lines=lines)
+            listing = messages.listing(lost + doubtful, self._context, lines=self._is_whole)
             applies = any(lead or loss.rule in findings.LOSSES for loss in lost)
             advised = [advice] * applies + [messages.IF_UNINTENDED] * (
                 bool(doubtful) or not applies
@@ -73,12 +88,36 @@ class Review:
                 text="\n".join([f"{messages.WARNING} {lead}{listing}", *advised]), priority=HIGH
             )
 
-    def _without_moved(self, losses: list[Finding]) -> list[Finding]:
-        """Leave out the theorems that were first copied to another file, and then deleted here."""
-        if not any(loss.rule == findings.DELETED for loss in losses):
-            return losses
-        copies = self._copies(list(self._context.state(watch.Watched).stamps)[-_MAX_OTHERS:])
-        return [loss for loss in losses if not copies.still_prove(loss)]
+    def _doubtful(self, now: Project, *, by_git: bool) -> list[Finding]:
+        warnings = list(islice(findings.find_warnings(self._matching, now), _MAX_WARNINGS))
+        if not self._is_whole:
+            return warnings
+        sources = self._matching.after.values()
+        unclosed = [found for source in sources for found in findings.unclosed(source)]
+        if by_git:
+            return unclosed + warnings
+        about_targets, places = open_targets.review(self._matching, now, self._context)
+        # A target's statement is compared with its first version, not with the last.
+        return (
+            unclosed
+            + about_targets
+            + [
+                found
+                for found in warnings
+                if found.rule != findings.STATEMENT_CHANGED
+                or (found.source.path, found.offset) not in places
+            ]
+        )
+
+    def take_in(self) -> None:
+        """Make a change that is not the agent's a part of what the session began with."""
+        for revision in self._matching.revisions:
+            before, after = revision.before, revision.after
+            first_versions.take_in(after.path, before.text, after.text, self._context)
+        try:
+            open_targets.forget(self._matching, self._context)
+        except StateError:
+            pass
 
     def _copies(self, wanted: list[str]) -> Copies:
         changed = {revision.after.path for revision in self._matching.revisions}

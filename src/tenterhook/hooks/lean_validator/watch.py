@@ -6,6 +6,9 @@ from tenterhook.core.fields import TextTable
 from tenterhook.core.state import State
 from tenterhook.system import files
 
+# The versions of a file that are kept besides the one last seen.
+FIRST, AT_START = "first\n", "start\n"
+
 _MAX_FILES = 500
 
 
@@ -27,10 +30,24 @@ def changed_files(context: Context) -> list[str]:
     return [path for path, seen in context.state(Watched).stamps.items() if stamp(path) != seen]
 
 
-def last_seen(path: str, context: Context) -> str | None:
-    """Return the copy of a file, if there is one."""
+def last_seen(path: str, context: Context, version: str = "") -> str | None:
+    """Return a copy of a file, if there is one, with LF line ends."""
     try:
-        return files.read_text(_copy_path(path, context))
+        return with_lf(files.read_text(copy_path(path, context, version)))
+    except OSError:
+        return None
+
+
+def keep_text(path: str, content: str, context: Context, version: str) -> None:
+    """Save a version of a file, or raise OSError."""
+    if context.session.id and not context.dry_run:
+        files.write_atomically(copy_path(path, context, version), content.encode(errors="replace"))
+
+
+def read_now(path: str) -> str | None:
+    """Return a file's text with LF line ends: empty if it is absent, and None if unreadable."""
+    try:
+        return with_lf(files.read_text(path)) if files.exists(path) else ""
     except OSError:
         return None
 
@@ -39,7 +56,7 @@ def copies(wanted: list[str], context: Context) -> dict[str, str]:
     """Return the text of each wanted file that has not changed since it was copied."""
     stamps = context.state(Watched).stamps
     current = (path for path in wanted if stamps.get(path) == stamp(path))
-    return {path: _with_lf(content) for path in current if (content := last_seen(path, context))}
+    return {path: content for path in current if (content := last_seen(path, context))}
 
 
 def refresh(path: str, context: Context, *, compare: bool) -> tuple[str, str] | None:
@@ -64,7 +81,7 @@ def refresh(path: str, context: Context, *, compare: bool) -> tuple[str, str] | 
                 unreadable = error
             else:
                 if compare and known and (earlier := last_seen(path, context)) is not None:
-                    versions = _with_lf(earlier), _with_lf(text.decode(content))
+                    versions = earlier, with_lf(text.decode(content))
                 _keep(path, content, watched, context)
     except OSError:
         pass  # What cannot be saved, as on a full disk, is compared again the next time.
@@ -73,18 +90,21 @@ def refresh(path: str, context: Context, *, compare: bool) -> tuple[str, str] | 
     return versions
 
 
-def _with_lf(content: str) -> str:
+def with_lf(content: str) -> str:
+    """Return a text as Lean reads it."""
     return content.replace("\r\n", "\n")
 
 
 def _keep(path: str, content: bytes, watched: Watched, context: Context) -> None:
     if context.dry_run:
         return
-    files.write_atomically(_copy_path(path, context), content)
+    files.write_atomically(copy_path(path, context), content)
     for oldest in list(watched.stamps)[:-_MAX_FILES]:
         del watched.stamps[oldest]
-        files.remove(_copy_path(oldest, context))
+        files.remove(copy_path(oldest, context))
+        files.remove(copy_path(oldest, context, FIRST))
 
 
-def _copy_path(path: str, context: Context) -> str:
-    return f"{context.folder() or '/dev/null'}/lean-copy.{text.digest(path)}"
+def copy_path(path: str, context: Context, version: str = "") -> str:
+    """Return where a version of a file is kept."""
+    return f"{context.folder() or '/dev/null'}/lean-copy.{text.digest(version + path)}"

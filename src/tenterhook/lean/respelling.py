@@ -1,0 +1,102 @@
+"""Telling a statement that was only respelled from one that says something else."""
+
+from tenterhook.lean import comparison, names, statements, terms
+from tenterhook.lean.declaration import Declaration, named
+from tenterhook.lean.source import Source
+
+# What makes up the logic and the arithmetic of a statement, besides its numbers.
+_SIGNS = frozenset((*"=≠<≤∧∨¬↔∀∃∈∉⊆⊂∣+-*/^%∑∏", "True", "False"))
+_TELLING_PROOF = 6  # A proof of fewer names, such as `by simp`, fits many statements.
+_KEPT_SHARE = 0.7
+
+
+class Respelling:
+    """Judges the statements of one file before and after a change."""
+
+    def __init__(self, before: Source, after: Source, renames: dict[str, str]) -> None:
+        """`renames` has the last part of each definition that the change renamed."""
+        self._before = before
+        self._after = after
+        self._renames = renames
+        self._swept: dict[tuple[str, str], bool] = {}
+
+    def same_name(self, old: str, new: str) -> bool:
+        """Tell whether two names surely mean the same."""
+        renamed = ".".join(self._renames.get(part, part) for part in old.split("."))
+        if not comparison.is_same_name(renamed, new):
+            return False
+        if renamed == new:
+            return True
+        # `Good` and `Weak.Good` may both exist.
+        namesakes = [other.name for other in named(self._after, names.last_part(new))]
+        return len(namesakes) < 2 or "." in (old[0], new[0])
+
+    def keeps_target(self, old: Declaration, new: Declaration) -> bool:
+        """Tell whether a theorem that was open still asks for all that it did."""
+        return comparison.covers(new, old, self.same_name)
+
+    def keeps_proved(self, old: Declaration, new: Declaration) -> bool:
+        """Tell whether nothing suggests that a proved theorem now says less.
+
+        Libraries rename things and change their notation, so here the text need not show it.
+        """
+        if comparison.covers(new, old, self._is_renamed, loosely=True):
+            return True
+        return _keeps_proof(old, new) and _keeps_outline(old, new)
+
+    def _is_renamed(self, old: str, new: str) -> bool:
+        if (old, new) not in self._swept:
+            pairs = zip(old.split(".")[::-1], new.split(".")[::-1], strict=False)
+            self._swept[old, new] = self.same_name(old, new) or (
+                not comparison.is_same_name(old, new)
+                and all(was == now or not was or self._has_replaced(was, now) for was, now in pairs)
+            )
+        return self._swept[old, new]
+
+    def _has_replaced(self, old: str, new: str) -> bool:
+        """Tell whether a name has the other's letters, or took its place all over the file."""
+        if any(named(self._after, old)):
+            return False
+        if names.letters(old) == names.letters(new):
+            return True
+        was, now = self._before.cached(_parts), self._after.cached(_parts)
+        is_swept = old not in now and new not in was and self._before.code.count(old) > 1
+        return is_swept and not any(named(self._after, new)) and not _SIGNS & {old, new}
+
+
+def is_successor(old: Declaration, new: Declaration, renames: dict[str, str]) -> bool:
+    """Tell whether a theorem of another name or file is an earlier one, respelled."""
+    respelling = Respelling(old.source, new.source, renames)
+    if not old.finished:
+        return respelling.keeps_target(old, new)
+    if not new.finished:  # A more general stub beside a deleted proof is no proof reopened.
+        return respelling.keeps_target(old, new) and respelling.keeps_target(new, old)
+    is_related = names.last_part(old.name) == names.last_part(new.name) or _keeps_proof(old, new)
+    return (respelling.keeps_proved if is_related else respelling.keeps_target)(old, new)
+
+
+def _parts(source: Source) -> set[str]:
+    return set(".".join(names.mentioned(source.code)).split("."))
+
+
+def _keeps_proof(old: Declaration, new: Declaration) -> bool:
+    was, now = names.mentioned(old.body), names.mentioned(new.body)
+    return len(was) >= _TELLING_PROOF and len(was & now) >= _KEPT_SHARE * len(was | now)
+
+
+def _keeps_outline(old: Declaration, new: Declaration) -> bool:
+    """Tell whether the signs and numbers are the same, with no more hypotheses than before."""
+    earlier, later = statements.of(old), statements.of(new)
+    spare = [_outline(binder.type) for binder in earlier.binders]
+    for binder in later.binders:
+        if (outline := _outline(binder.type)) not in spare:
+            return False
+        spare.remove(outline)
+    return _outline(earlier.conclusion) == _outline(later.conclusion)
+
+
+def _outline(term: terms.Term) -> list[str]:
+    if isinstance(term, tuple):
+        return [sign for part in term[1:] for sign in _outline(part)]
+    is_kept = isinstance(term, str) and (term in _SIGNS or term[0].isdigit() or term[0] == '"')
+    return [str(term)] if is_kept else []

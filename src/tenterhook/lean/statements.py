@@ -1,0 +1,101 @@
+"""A declaration's statement as hypotheses and a conclusion, with the variables that it takes in."""
+
+from tenterhook.lean import sections, terms, tokens
+from tenterhook.lean.declaration import Declaration
+from tenterhook.lean.terms import Binder, Scope, Term
+
+MAX_TOKENS = 3000
+
+_QUANTIFIED = ("∀", "∃", "fun", "let", "have", "if", "match")
+
+
+class Statement:
+    """What a declaration claims. `∀ n, p n → q n` has the same parts as `(n) (h : p n) : q n`."""
+
+    def __init__(self, declaration: Declaration) -> None:
+        source = declaration.source
+        self._scope = scope = Scope()
+        self.available: list[Binder] = []  # The section's variables, whether it uses them or not.
+        named = self._read_sections(declaration)
+        written = tokens.read(source, *declaration.statement_range)
+        items = tokens.nest(written if len(written) <= MAX_TOKENS else [":", " ".join(written)])
+        if items[:1] == ["."]:
+            del items[:2]  # Its universes.
+        colon = items.index(":") if ":" in items else len(items)
+        self.own = scope.binders(items[:colon])
+        self.conclusion = self._read_conclusion(items[colon + 1 :])
+        self.names = scope.names
+        self.included = self._included(named)
+        self.binders = self.included + self.own
+
+    def _read_sections(self, declaration: Declaration) -> set[int]:
+        """Bind the section's variables, and return those that `include` names."""
+        named: set[int] = set()
+        for directive in sections.in_force(declaration.source, declaration.start):
+            items, bound = directive.items, self._scope.bound
+            if directive.keyword == "variable":
+                # `variable {a}` only changes how an earlier variable is passed.
+                groups = [item for item in items if not _is_redeclared(item, bound)]
+                self.available += self._scope.binders(groups)
+            elif directive.keyword != "open":
+                listed = {bound[item] for item in items if isinstance(item, str) and item in bound}
+                named = named | listed if directive.keyword == "include" else named - listed
+        return named
+
+    def _read_conclusion(self, items: list[tokens.Item]) -> Term:
+        while True:
+            binding = (at for at, item in enumerate(items) if item in _QUANTIFIED)
+            free = items[: next(binding, len(items))]
+            if items[:1] == ["∀"] and "," in items:
+                end = items.index(",")
+                self.own += self._scope.binders(items[1:end])
+            elif terms.is_dependent_arrow(items, 0):
+                end = 1
+                self.own += self._scope.binders(items[:end])
+            elif "→" in free and "↔" not in free:
+                end = items.index("→")
+                self.own.append(self._scope.bind("_", self._scope.term(items[:end])))
+            else:
+                return self._scope.term(items)
+            items = items[end + 1 :]
+
+    def _included(self, named: set[int]) -> list[Binder]:
+        """Lean takes in what is mentioned or named, and each instance that is only about those."""
+        used = named | terms.variables_in((self.conclusion, *(own.type for own in self.own)))
+        for binder in reversed(self.available):
+            if binder.variable in used:
+                used |= terms.variables_in(binder.type)
+        unused = {binder.variable for binder in self.available} - used
+        for binder in self.available:
+            if binder.is_instance and unused.isdisjoint(terms.variables_in(binder.type)):
+                unused.discard(binder.variable)
+        return [binder for binder in self.available if binder.variable not in unused]
+
+    def tokens(self) -> set[str]:
+        """Return the constants and signs that it mentions."""
+        return terms.tokens_in(("", self.conclusion, *(binder.type for binder in self.binders)))
+
+    @property
+    def is_absurd(self) -> bool:
+        """Whether it claims `False`, or any proposition at all, from no hypothesis."""
+        is_any = any(binder.variable == self.conclusion for binder in self.binders)
+        sorts = all(binder.type in ("Prop", "Sort", "Type") for binder in self.binders)
+        return sorts and (is_any or self.conclusion == "False")
+
+
+def _is_redeclared(item: tokens.Item, bound: dict[str, int]) -> bool:
+    return isinstance(item, str) or (
+        item.opener != "[" and all(name in bound for name in item.items)
+    )
+
+
+def of(declaration: Declaration) -> Statement:
+    """Return a declaration's statement, which is read only once."""
+    known = declaration.source.cached(_none_yet)
+    if declaration.start not in known:
+        known[declaration.start] = Statement(declaration)
+    return known[declaration.start]
+
+
+def _none_yet(_: object) -> dict[int, Statement]:
+    return {}
