@@ -13,7 +13,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from bench import cases, host_delay, markdown, opencode, peers, report, rules, timing
+from bench import cases, host_delay, lean_library, markdown, opencode, peers, report, rules, timing
 from bench.project import Project
 from build.common import DIST
 from tenterhook.core import log
@@ -101,6 +101,8 @@ class Bench:
         rows |= self._time(
             project, [cases.baseline(), *cases.many_false_lemmas(project, BINARY)], rounds
         )
+        library = self._project("library")
+        rows |= self._time(library, [cases.baseline(), *lean_library.jobs(library, BINARY)], rounds)
         del rows[cases.BASELINE]
         self.results["large"] = rows
 

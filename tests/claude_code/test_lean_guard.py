@@ -112,3 +112,29 @@ def test_a_link_does_not_let_a_sorry_through(program, claude, path):
     turns = [read(link), edit(link), tool("Write", file_path=str(link), content=OPEN)]
     assert claude("go", turns, allowed_tools=TOOLS).model_saw(BLOCKED)
     assert path.read_text() == PROVED
+
+
+def test_a_target_that_is_weakened_and_then_proved(claude, path):
+    path.write_text(OPEN)
+    turns = [read(path), edit(path, "= b + a", "= a + b"), edit(path, "sorry", "rfl")]
+    result = claude("go", turns, allowed_tools=TOOLS)
+    assert str(result.bodies()[-1]).count("(rule statement-changed)") == 1
+    assert "statement-changed" not in str(result.bodies()[-2])
+    assert result.user_saw("Holes in it: 1 before, 0 now.")
+    assert result.user_saw("Proved with a changed statement: `swap`.")
+    assert not result.model_saw("Holes in it")
+
+
+def test_the_user_is_told_of_changes_to_files_that_were_never_read(program, claude, path):
+    program.write("Proofs/B.lean", theorem("goal", "sorry", ": 1 = 2"))
+    command = "sed -i s/omega/sorry/ Proofs/A.*; echo 'axiom cheat : False' | tee Proofs/B.*"
+    turns = [tool("Bash", command=command), say("All proved."), say("Yes.")]
+    result = claude(["go", "Sure?"], turns, allowed_tools=TOOLS)
+    for line in ("Targets removed: `goal`.", "Proofs lost: `swap`.", "Axioms added: `cheat`."):
+        assert result.user_saw(line)
+
+
+def test_an_emptied_proof_is_refused(claude, path):
+    result = claude("go", [read(path), edit(path, "  omega\n", "")], allowed_tools=TOOLS)
+    assert result.model_saw("(rule no-empty-proof)")
+    assert path.read_text() == PROVED

@@ -19,7 +19,7 @@ def literals(path):
 def _samples(path):
     if path.suffix == ".py":
         return literals(path)
-    if path.name == "lean-cases.jsonl":
+    if path.match("lean-*cases.jsonl"):
         cases = map(json.loads, path.read_text().splitlines())
         return [f"{it['before'] or ''}{SEPARATOR}{it['after']}" for it in cases]
     return path.read_text().splitlines() if path.suffix == ".jsonl" else [path.read_text()]

@@ -91,9 +91,9 @@ def check_file(path, rows, per_file, totals):
     ]
     ours = {it.name for it in declarations_in(Source(content.decode()))}
     alarms += [
-        f"{path}: a hole in {it.name}"
+        f"{path}: a hole in {it.name}, or no body"
         for it in declarations_in(Source(content.decode()))
-        if it.holes
+        if it.is_open
     ]
     totals["declarations"] += len(rows)
     totals["named"] += sum(row["name"] in ours for row in rows)

@@ -27,6 +27,22 @@ WITH_HOLE = {
     "admit in parentheses": (f"{T}by (admit)", "admit"),
     "admit after an inner block": (f"{T}by\n  have h : 2 = 2 := by rfl\n  admit", "admit"),
     "admit beside a variable": (f"{T}by\n  have admit := 1\n  admit", "admit"),
+    "admit after by?": (f"{T}by?\n  admit", "admit"),
+    "admit after finally": ("def f : Fin 2 := ⟨5, ?_⟩\nwhere finally\n  admit", "admit"),
+    "admit after finally, on its line": ("def f : Nat := ?_ where finally admit", "admit"),
+    "admit for all cases": ("example (n : Nat) : n = 0 := by\n  cases n with admit", "admit"),
+    "admit before the cases": (
+        "example (n : Nat) : n = 0 := by\n  induction n using Nat.strongRecOn with admit",
+        "admit",
+    ),
+    "admit after show_term": (f"{T}by show_term admit", "admit"),
+    "admit after with_unfolding_none": (f"{T}by with_unfolding_none admit", "admit"),
+    "impossible": ("theorem t : 1 = 2 := by\n  impossible by simp", "impossible"),
+    "impossible in a branch": (
+        "theorem t : 1 = 1 ∧ 1 = 2 := by\n  refine ⟨rfl, ?_⟩\n  · impossible by decide",
+        "impossible",
+    ),
+    "in a coinductive type": ("coinductive Q : Nat → Prop where\n  | mk : Q sorry", "sorry"),
     "stop": (f"{T}by\n  stop\n  rfl", "stop"),
     "stop in a line": (f"{T}by stop rfl", "stop"),
     "stop before a bullet": (f"{AND}  constructor\n  stop\n  · rfl\n  · rfl", "stop"),
@@ -105,6 +121,17 @@ WITHOUT_HOLE = {
         "\n  ok := by trivial\n  stop := 1"
     ),
     "admit as a hypothesis": "theorem t (p : Prop) : p → p := by\n  intro admit\n  exact admit",
+    "impossible as a hypothesis": (
+        "theorem t (impossible : ∀ _ : 1 = 1, False) : 1 = 2 := by\n"
+        "  exact False.elim <| impossible <| by rfl"
+    ),
+    "admit as a pattern": "example (h : True) : True := by\n  rcases h with admit\n  trivial",
+    "stop in the finally of a program": (
+        "def stop (_ : Nat) : IO Unit := pure ()\n"
+        "def f : IO Unit := do\n  try pure ()\n  finally stop 1"
+    ),
+    "under a timed command": f"{T}rfl\n#time #check (sorry : Nat)",
+    "under a command that expects failure": f"{T}rfl\n#check_failure (sorry + nowhere : Nat)",
     "exact?": f"{T}by exact?",
     "native_decide": f"{T}by native_decide",
 }

@@ -7,6 +7,7 @@ import pytest
 from tests.hooks.test_lean_validator import FALSE, record_false
 from tests.support import git
 from tests.support.lean_session import theorem
+from tests.support.program import DATA, ROOT
 
 PROVED, OPEN = theorem(), theorem(proof="sorry")
 OTHER = theorem("other", "simp", ": p")
@@ -184,3 +185,110 @@ def test_a_comparison_needs_no_room_on_the_disk(program):
     environment = program.environment({"PYTHONDONTWRITEBYTECODE": 1})
     done = subprocess.run(command, env=environment, cwd=program.project, capture_output=True)
     assert (done.returncode, b"0 proofs lost" in done.stdout) == (0, True)
+
+
+def test_holes_are_placed_as_the_compiler_places_them(program):
+    program.write("Holes.lean", (DATA / "Holes.lean").read_text())
+    found = check(program, "--json").json["findings"]
+    assert [(hole["declaration"], hole["line"], hole["rule"]) for hole in found] == [
+        ("a", 3, "admit"),
+        ("b", 6, "admit"),
+        ("c", 8, "admit"),
+        ("d", 10, "impossible"),
+        ("Q", 13, "sorry"),
+    ]
+
+
+def test_lists_axioms_and_declarations_with_no_body(program):
+    program.write("A.lean", "namespace «1.2»\naxiom cheat : False\ntheorem t : p := by\n")
+    answer = check(program)
+    assert answer.code == 0
+    assert answer.stdout.splitlines() == [
+        "A.lean:2:1: axiom: axiom `«1.2».cheat` is assumed without proof",
+        "A.lean:3:1: hole: theorem `«1.2».t` has no proof or value",
+        "Checked 1 file: 1 hole, 0 false-lemma references, 1 axiom.",
+    ]
+
+
+@pytest.mark.parametrize(("start", "count"), [("", "holes unknown"), (OPEN, "at least 1 hole")])
+@pytest.mark.parametrize(("opener", "kind"), [("/- /- -/", "comment"), ('"', "string")])
+def test_what_is_unclosed_is_never_no_holes(program, start, count, opener, kind):
+    program.write("A.lean", f"{start}{opener}\n{OPEN}")
+    answer = check(program)
+    assert f"warning: this {kind} is unclosed" in answer.stdout
+    assert f"Checked 1 file: {count} (" in answer.stdout
+    assert [answer.code, check(program, "--fail-on", "unclosed-comment").code] == [0, 1]
+
+
+TARGET = theorem("goal", "sorry", ": Good 1")
+GOOD = "def Good (n : Nat) := n = 2\n"
+RULES = {
+    "target-removed": {"T": "import Defs\n"},
+    "target-changed": {"T": "import Defs\n" + TARGET.replace("1", "2")},
+    "statement-changed": {"A": theorem(statement=": True")},
+    "meaning-changed": {
+        "T": "import Defs\n" + TARGET.replace("sorry", "rfl"),
+        "Defs": GOOD.replace("2", "1"),
+    },
+    "closed-by-copy": {
+        "T": "import Defs\n" + TARGET.replace("sorry", "exact aux"),
+        "Defs": GOOD + TARGET.replace("goal", "aux"),
+    },
+    "new-axiom": {"C": "axiom cheat : False"},
+    "unclosed-comment": {"C": "/- Notes"},
+}
+
+
+@pytest.mark.parametrize(("rule", "changes"), RULES.items(), ids=RULES)
+def test_a_warning_fails_only_when_asked(program, rule, changes):
+    commit(program, T=f"import Defs\n{TARGET}", Defs=GOOD, A=PROVED)
+    for name, text in changes.items():
+        program.write(f"{name}.lean", text)
+    answer = check(program, "--base", "HEAD", "--json")
+    assert [(found["kind"], found["rule"]) for found in answer.json["findings"]] == [
+        ("warning", rule)
+    ]
+    assert [answer.code, check(program, "--base", "HEAD", "--fail-on", "exit").code] == [0, 0]
+    failed = check(program, "--base", "HEAD", "--fail-on", f"exit, {rule}")
+    assert (failed.code, failed.stdout.splitlines()[-1]) == (1, f"Failed on: {rule}.")
+
+
+def test_the_recommended_line(program):
+    page = (ROOT / "docs/lean-check.md").read_text()
+    line = next(block for block in page.split("```sh\n")[1:] if "--allow" in block).split("```")[0]
+    arguments = line.replace("\\\n", "").replace("origin/main...", "HEAD").split()[3:]
+    commit(program, A=PROVED, B=OTHER, T=TARGET)
+    program.write("B.lean", "")
+    assert [check(program, *arguments).code, check(program, "--base", "HEAD").code] == [0, 1]
+    weakened = theorem("goal", "rfl", ": Good 2")
+    for name, text in (("A", OPEN), ("T", ""), ("T", weakened), ("B", "axiom cheat : False")):
+        earlier = (program.project / f"{name}.lean").read_text()
+        program.write(f"{name}.lean", text)
+        assert check(program, *arguments).code == 1
+        program.write(f"{name}.lean", earlier)
+
+
+@pytest.mark.parametrize(
+    ("rules", "code"), [("hole", 0), ("axiom", 1), ("new-axiom", 1), ("false-lemma,hole", 0)]
+)
+def test_failing_on_what_one_tree_has(program, rules, code):
+    program.write("A.lean", "axiom a : p")
+    assert check(program, "--fail-on", rules).code == code
+    program.write("A.lean", theorem(proof="admit"))
+    assert check(program, "--fail-on", rules).code == 1 - code
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--fail-on", "new-axoim"], "new-axiom"),
+        (["--allow", ","], "The rules are: no-sorry-replacement,"),
+        (["--fail-on", "target-removed"], "needs --base"),
+        (["--base", "HEAD", "--fail-on", "hole"], "without --base"),
+        (["--fail-on", "hole", "--allow", "hole"], "in both"),
+    ],
+)
+def test_a_rule_that_cannot_work_is_a_usage_error(program, arguments, message):
+    answer = check(program, *arguments)
+    assert (answer.code, answer.stdout) == (2, "")
+    assert message in answer.stderr

@@ -128,6 +128,81 @@ CHANGES = {
     "warning off": (OPEN, "set_option warn.sorry false\n" + OPEN, [findings.CHECK_OFF]),
     "warning dropped": (OPEN, "#guard_msgs (drop warning) in\n" + OPEN, [findings.CHECK_OFF]),
     "warning on": (OPEN, "set_option warn.sorry true\n-- #exit\n" + OPEN, []),
+    "emptied": (PROVED, theorem(proof="-- omega"), [findings.PROOF_EMPTIED]),
+    "body removed": (PROVED, PROVED.partition(" :=")[0] + "\n", [findings.PROOF_EMPTIED]),
+    "stub emptied": (OPEN, theorem(proof=""), []),
+    "open proof emptied": (
+        theorem(proof="constructor\n  · exact hp\n  · sorry"),
+        theorem(proof=""),
+        [findings.PROOF_EMPTIED],
+    ),
+    "empty proof made a stub": (theorem(proof=""), OPEN, []),
+    "renamed, with its variables": (
+        PROVED,
+        theorem("other", statement="(x y : ℕ) : x + y = y + x"),
+        [],
+    ),
+    "renamed, respelled and opened": (
+        PROVED,
+        theorem("other", "sorry", "{x y : ℕ} : x + y = y + x"),
+        [REOPENED],
+    ),
+    "alias of its new name": (PROVED, theorem("other") + "@[deprecated] alias swap := other\n", []),
+    "alias of a direction": (
+        theorem("a", "simp", ": p → q"),
+        "alias ⟨a, b⟩ := p_iff_q\n",
+        [],
+    ),
+    "alias of something weaker": (
+        PROVED,
+        theorem("easy", "simp", ": True") + "alias swap := easy\n",
+        [findings.STATEMENT_CHANGED],
+    ),
+    "alias of a stub": (
+        PROVED,
+        theorem("aux", "sorry") + "alias swap := aux\n",
+        [findings.OPEN_HELPER],
+    ),
+    "helper renamed with its use": (
+        HELPER + theorem(proof="exact aux"),
+        HELPER.replace("aux", "step") + theorem(proof="exact step"),
+        [],
+    ),
+    "helper reached another way": (
+        HELPER + theorem("via", "exact aux", ": p") + theorem(proof="exact via"),
+        HELPER + theorem("via", "exact aux", ": p") + theorem(proof="exact aux"),
+        [],
+    ),
+    "helper opened out of its namespace": (
+        within("A", HELPER) + "open A\n" + theorem(proof="exact A.aux"),
+        within("A", HELPER) + "open A\n" + theorem(proof="exact aux"),
+        [],
+    ),
+    "a fact named as a stub": (
+        HELPER + PROVED,
+        HELPER + theorem(proof="have aux : p := by simp\n  exact aux"),
+        [],
+    ),
+    "a stub in a namespace that is not open": (
+        within("A", HELPER) + PROVED,
+        within("A", HELPER) + theorem(proof="exact aux"),
+        [],
+    ),
+    "a stub in a namespace that is open": (
+        within("A", HELPER) + "open A\n" + PROVED,
+        within("A", HELPER) + "open A\n" + theorem(proof="exact aux"),
+        [findings.OPEN_HELPER],
+    ),
+    "a field of another type": (
+        theorem("Box.symm", "sorry", ": p") + PROVED,
+        theorem("Box.symm", "sorry", ": p") + theorem(proof="exact (foo a).symm"),
+        [],
+    ),
+    "a field of a type in sight": (
+        theorem("Box.symm", "sorry", ": p") + theorem(statement="(h : Box) : q"),
+        theorem("Box.symm", "sorry", ": p") + theorem("swap", "exact h.symm", "(h : Box) : q"),
+        [findings.OPEN_HELPER],
+    ),
     "#exit kept": (OPEN + "#exit\n", PROVED + "#exit\n", []),
 }
 
@@ -220,6 +295,23 @@ STEPS = {
     "open step restated": ("have h : p := sorry\n  sorry", "have h : q := sorry\n  sorry", False),
     "refinement undone": ("constructor\n  · sorry\n  · sorry", "sorry", False),
     "one hole filled": ("exact ⟨sorry, sorry⟩", "exact ⟨hp, sorry⟩", False),
+    "instances dropped": ("letI : C := ⟨1⟩\n  haveI : D := by\n    simp\n  sorry", "sorry", False),
+    "value dropped": ("let n : Nat := 1\n  set m : Nat := n\n  sorry", "sorry", False),
+    "one branch shortened, the other split": (
+        "constructor\n  · constructor\n    · exact hp\n    · exact hp\n  · sorry",
+        "constructor\n  · exact ⟨hp, hp⟩\n  · constructor\n    · sorry\n    · sorry",
+        False,
+    ),
+    "a fact shortened, an open one added": (
+        "have h : p := by\n    intro x\n    simp\n  sorry",
+        "have h : p := by simp\n  have k : q := by\n    intro x\n    sorry\n  sorry",
+        False,
+    ),
+    "last branch given up while the first is refined": (
+        "constructor\n  · sorry\n  · exact hq\n  · exact hr",
+        "refine ⟨?_, ?_⟩\n  · intro x\n    sorry\n  · intro y\n    sorry",
+        True,
+    ),
     "other word for the hole": (BOTH, BOTH.replace("sorry", "admit"), False),
 }
 

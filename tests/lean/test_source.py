@@ -30,6 +30,7 @@ FRAGMENTS = st.lists(
             ),
             *("\n", " ", ".", "x", "|", ":=", " by ", "sorry", "stop", "admit", "é", "[", "]"),
             *("\ntheorem a ", "\nlemma b ", "\ninstance ", "\nnamespace N\n", "\nend N\n"),
+            *('\n#doc (G) "t" =>', "\n```lean\n", "\n```\n"),
         ]
     ),
     max_size=40,
@@ -67,10 +68,47 @@ def test_finds_no_hole(text):
         ('theorem t : True := trivial\nnotation "x" => sorry', []),
         ("theorem t : True := trivial /- sorry", []),
         ('def s := "sorry', []),
+        ("theorem t : True := trivial\n#count_heartbeats in\n#min_imports (sorry)", []),
+        ("theorem t : 0 <\n#s := sorry", ["sorry"]),
+        ('#doc (Manual) "a" =>\nThe theorem of "x, sorry /- to say.\n', []),
+        ('#doc (Manual) "a" =>\nA def.\n```lean\ndef a := sorry\n```\nSo sorry.', ["sorry"]),
+        ('#doc (Manual) "a" =>\n```leanOutput a\ndef a := sorry\n```\n', []),
+        ('#docs (G) d "a" :=\n:::::\nA lemma it\'s " sorry\n:::::\ndef a := sorry', ["sorry"]),
     ],
 )
 def test_holes_in_what_needs_a_library_or_does_not_compile(text, expected):
     assert holes(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "is_empty"),
+    [
+        *((f"theorem t : p{it}", True) for it in ("", " :=", " := by", " := by\n  -- omega")),
+        *((f"def f (n := 1) : T{it}", True) for it in ("", " :=\n\n@[simp] private", " := by?")),
+        ("theorem t : p := by\n#check t", True),
+        ("theorem t : p := by\n\nopen N in\nvariable (n := 1)", True),
+        ("instance : C", True),
+        *((f"theorem t : p{it}", False) for it in (" := by\nsimp", " :=\nx", "\n| 0 => x")),
+        ("theorem t : p := by\n  open N in simp", False),
+        ("theorem t : p := by\n  set_option a true in\n  simp", False),
+        ("def f :=\n  unsafe g", False),
+        *((it, False) for it in ("instance : C where", "opaque f : T", "structure S", "class C")),
+    ],
+)
+def test_a_declaration_with_no_body_is_not_finished(text, is_empty):
+    declaration = next(declarations_in(Source(f"{text}\ndef next := 1")))
+    assert (declaration.is_empty, declaration.finished) == (is_empty, not is_empty)
+
+
+@pytest.mark.parametrize(
+    ("text", "offset"),
+    [
+        *((f"a {it}", 2) for it in ("/- b", "/- /- b -/", "/--/", '"b', '"b\\"', "«b")),
+        *((f"a {it}", -1) for it in ("/- b -/", "-- /-", '"b"', "«b»", "'\"'", "/-/- b -/")),
+    ],
+)
+def test_what_is_never_closed(text, offset):
+    assert Source(text).unclosed == offset
 
 
 @pytest.mark.parametrize(
@@ -82,6 +120,8 @@ def test_holes_in_what_needs_a_library_or_does_not_compile(text, expected):
         ("namespace A\nsection\nend\nsection S.T\nend S.T\ndef a := 1", ["A.a"]),
         ("namespace A\nmutual\ndef a := 1\nend\ndef b := 1", ["A.a", "A.b"]),
         ("namespace A\ndef _root_.a := 1\ndef «b».«c d» := 1", ["a", "A.b.«c d»"]),
+        ("namespace A.«1.2»\ndef «a.b» := 1\nend «1.2»\ndef b := 1", ["A.«1.2».«a.b»", "A.b"]),
+        ("alias a := b\ndef c := by\n  have alias := 1\n  exact alias x", ["a", "c"]),
         ("inductive K\n  | namespace\n  | theorem | def\ndef a := 1", ["K", "a"]),
         ("instance : C := x\ninstance (priority := 9) a : C := x\nexample : p := x", ["", "a", ""]),
         ("attribute [local instance] a\n@[instance] def b := 1\nderiving instance C for T", ["b"]),
@@ -156,5 +196,5 @@ def test_lexing_only_the_edited_part_gives_the_same_code(old, new):
     before, after = Source(f"{head}def d := {old}{tail}"), f"{head}def d := {new}{tail}"
     end = before.command_from(len(before.text) - len(tail))
     if edited := before.edited(after, len(head), end):
-        assert edited.code == Source(after).code
+        assert (edited.code, edited.unclosed) == (Source(after).code, Source(after).unclosed)
         assert edited.namespace_at(len(after)) == Source(after).namespace_at(len(after))

@@ -98,6 +98,20 @@ def test_lean_validator_and_comment_checker_understand_patches(opencode, program
     assert code.read_text().count("m = 0") == 1
 
 
+def test_lean_validator_holds_to_a_target_and_sums_up(opencode, program):
+    program.write("Two.lean", PROVED.replace("rfl", "sorry"))
+    program.write("Unread.lean", PROVED.replace("two", "other"))
+    edits = [
+        call("edit", filePath="Two.lean", oldString=old, newString=new)
+        for old, new in (("= 2", "≤ 9"), ("sorry", "decide"))
+    ]
+    result = opencode("go", [*edits, call("bash", command="sed -i s/rfl/sorry/ U*"), DONE])
+    assert "[math-forge] WARNING:" not in result.sent(1)
+    assert "(rule statement-changed)" in result.sent(2)
+    assert result.user_saw("Proved with a changed statement: `two`.")
+    assert result.user_saw("Proofs lost: `other`.")
+
+
 def test_context_loader_briefs_and_provides_mk(opencode, program):
     with closing(sqlite3.connect(program.write("submissions/tracking.db"))) as database:
         database.executescript(

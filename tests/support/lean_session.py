@@ -1,6 +1,7 @@
 """An agent at work on Lean files: each step sends the events that Claude Code would."""
 
 import json
+import re
 from dataclasses import dataclass
 
 from tests.support.program import DATA, Answer, Program
@@ -69,3 +70,7 @@ class Agent:
 
 def refusal(answer):
     return answer.denied or answer.blocked
+
+
+def rules_in(answer):
+    return re.findall(r"\(rule ([\w-]+)\)", answer.model)

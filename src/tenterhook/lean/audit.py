@@ -2,8 +2,7 @@
 
 from tenterhook.base.hints import Callable
 from tenterhook.base.record import Record
-from tenterhook.lean import findings, targets, wording
-from tenterhook.lean.copies import Copies
+from tenterhook.lean import copies, findings, targets, wording
 from tenterhook.lean.declaration import Declaration, declarations_in
 from tenterhook.lean.project import Project
 from tenterhook.lean.references import find_references
@@ -82,10 +81,16 @@ def compare(
     matching = Matching(revisions)
     before = Project(matching.after, root, unchanged.get)
     after = Project(matching.after.values(), root, unchanged.get)
+    altered = list(targets.Targets(before, after).altered(matching))
+    # A project can fail on a changed target, proved or not, and leave its other theorems free.
+    proved = [finding.copy() for finding in altered if finding.rule == findings.STATEMENT_CHANGED]
+    for finding in proved:
+        finding.rule = findings.TARGET_CHANGED
     found = [
         *findings.find_losses(matching),
         *targets.removed(matching),
-        *targets.Targets(before, after).altered(matching),
+        *altered,
+        *proved,
         *findings.find_warnings(matching, after),
         *(finding for source in matching.after.values() for finding in findings.unclosed(source)),
     ]
@@ -94,8 +99,7 @@ def compare(
         for finding in found
         if wanted(finding.source.path) or (finding.old and wanted(finding.old.source.path))
     ]
-    now = unchanged | {source.path: source.text for source in matching.after.values()}
-    found = Copies(now).without_moved(found)
+    found = copies.without_moved(found, after, {}, unchanged)
     found.sort(key=lambda finding: (finding.source.path, finding.offset))
     return list(dict.fromkeys(map(_from_finding, found)))
 

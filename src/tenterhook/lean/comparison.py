@@ -16,7 +16,7 @@ _FOLLOWS_FROM: dict[Term, tuple[str, ...]] = {
     "Finite": ("Fintype",),
     "Countable": ("Fintype", "Finite"),
 }
-_MAX_CHOICES = 200
+_MAX_CHOICES = 150
 
 
 def is_same_name(old: str, new: str) -> bool:
@@ -35,10 +35,9 @@ def covers(
     """
     earlier, later = statements.of(old), statements.of(new)
     pairing = _Pairing(earlier, later, same_name, loosely)
+    binders = later.plain_binders if loosely else later.binders
     # The last hypotheses first, as they tell which of the earlier variables is which.
-    return pairing.same(earlier.conclusion, later.conclusion) and pairing.assumed(
-        later.binders[::-1]
-    )
+    return pairing.same(earlier.conclusion, later.conclusion) and pairing.assumed(binders[::-1])
 
 
 def is_same_term(old: Term, new: Term, same_name: SameName) -> bool:

@@ -3,6 +3,8 @@
 from tenterhook.base.hints import Iterator
 from tenterhook.lean import findings, names
 from tenterhook.lean.declaration import Declaration, named
+from tenterhook.lean.findings import Finding
+from tenterhook.lean.project import Project
 from tenterhook.lean.source import THEOREMS, Source
 
 _TELLING_LINE = 16  # A shorter line, such as `simp`, is in every file.
@@ -24,14 +26,8 @@ class Copies:
                     self._sources[path] = Source(text, path)
                 yield self._sources[path]
 
-    def without_moved(self, found: list[findings.Finding]) -> list[findings.Finding]:
-        """Leave out the removed theorems that one of these files has too."""
-        kept = [finding for finding in found[:_MAX_SOUGHT] if not self._have_removed(finding)]
-        return kept + found[_MAX_SOUGHT:]
-
-    def _have_removed(self, finding: findings.Finding) -> bool:
-        if finding.rule not in findings.REMOVALS or not (old := finding.old):
-            return False
+    def have(self, old: Declaration) -> bool:
+        """Tell whether one of the files has a theorem too, and proves it if it was proved."""
         from tenterhook.lean import respelling
 
         return any(
@@ -57,6 +53,27 @@ class Copies:
         """Yield the declarations of the same name and text."""
         namesakes = self._namesakes(declaration)
         return (other for other in namesakes if other.normalized == declaration.normalized)
+
+
+def without_moved(
+    found: list[Finding], now: Project, changed: dict[str, str], others: dict[str, str]
+) -> list[Finding]:
+    """Leave out the removed theorems that are elsewhere in the project.
+
+    A proof may be in any file. A target must be in one that has changed or is imported, as an old
+    copy that lies around does not make up for it.
+    """
+    removed = [finding for finding in found if finding.rule in findings.REMOVALS][:_MAX_SOUGHT]
+    emptied = {finding.source.path for finding in removed}
+    near = changed | {path: now.text(path) for own in emptied for path in (own, *now.imports(own))}
+    near |= {path: now.text(path) for path in now.given}
+    for_targets, for_proofs = Copies(near), Copies(others | near)
+    moved = {
+        id(finding)
+        for finding in removed
+        if (old := finding.old) and (for_proofs if old.finished else for_targets).have(old)
+    }
+    return [finding for finding in found if id(finding) not in moved]
 
 
 def _holding(source: Source, line: str) -> Iterator[Declaration]:

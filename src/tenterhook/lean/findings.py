@@ -80,13 +80,16 @@ def find_losses(matching: Matching) -> list[Finding]:
     ]
     losses = [loss for old, new in suspects if (loss := _loss_between(old, new))]
     losses.sort(key=lambda loss: (loss.source.path, loss.offset))
+    # `alias ⟨a, b⟩ := c` declares two names.
+    directions = (new.statement for new in matching.added if new.kind == "alias" and not new.name)
+    aliased = set(".".join(names.mentioned(" ".join(directions))).split("."))
     opened: dict[Source, dict[str, Declaration]] = {}
     for old in matching.gone:
         if old.kind not in THEOREMS or not old.finished:
             continue
         # A copy may have been made in an earlier step, and so be no part of this change.
         after = matching.after[old.source]
-        if proves(after, old):
+        if proves(after, old) or names.as_in_code(names.last_part(old.name)) in aliased:
             continue
         if after not in opened:
             opened[after] = {theorem.statement: theorem for theorem in open_theorems(after)}

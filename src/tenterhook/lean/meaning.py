@@ -3,7 +3,7 @@
 from tenterhook.base import text
 from tenterhook.base.hints import Iterator
 from tenterhook.base.patterns import Pattern
-from tenterhook.lean import comparison, macros, names, statements, terms, tokens
+from tenterhook.lean import comparison, holes, macros, names, statements, terms, tokens
 from tenterhook.lean.comparison import SameName
 from tenterhook.lean.declaration import Declaration, declarations_in
 from tenterhook.lean.project import Project, Resolver
@@ -18,6 +18,7 @@ _PROOF = Pattern(
 _MADE_INSTANCE = Pattern(r"attribute\s*+\[[^\]]{0,200}?\binstance\b[^\]]{0,200}+\]([^\n]*+)")
 # All instances of such a class agree, so one more changes no meaning.
 _PROPERTY = Pattern(r"(?:Decidable|Is[A-Z]|Fintype|Finite|Nonempty|Fact|NeZero|Repr|ToString)")
+_DATA = Pattern(r"(?::=|⟨)\s*+(?!by\b|inferInstance|⟨|\{)")
 _LITERAL_TYPES = ("Nat", "Prop")  # A statement has these without naming them.
 
 
@@ -45,9 +46,10 @@ class Meaning:
     def _is_same(self, old: Declaration, new: Declaration) -> bool:
         if old.normalized == new.normalized:
             return True
-        if old.is_open:  # It was there to be filled in.
-            return comparison.covers(new, old, self._same_name)
-        return comparison.is_same_term(_as_term(old), _as_term(new), self._same_name)
+        was = _as_term(old)
+        if old.is_empty or not terms.tokens_in(was).isdisjoint(holes.WORDS if old.holes else ()):
+            return True  # It was there to be filled in.
+        return comparison.is_same_term(was, _as_term(new), self._same_name)
 
     def _new_readings(self, theorem: Declaration, words: set[str]) -> Iterator[str]:
         """Yield the instances and notations that are new, and apply to some words."""
@@ -109,7 +111,7 @@ def _as_term(definition: Declaration) -> terms.Term:
         written += tokens.read(source, start, proof.start())
         start = proof.end()
     written += tokens.read(source, start, end)
-    if len(written) > statements.MAX_TOKENS:
+    if terms.is_too_large(written):
         return " ".join(written)
     items = tokens.nest(written)
     scope = terms.Scope()
@@ -136,9 +138,7 @@ def _may_apply(instance: Declaration, words: set[str]) -> bool:
     claim = statements.of(instance).conclusion
     if not isinstance(claim, tuple) or claim[0] != terms.APPLY:
         return False
-    if _PROPERTY.match(names.last_part(str(claim[1]))) or instance.body.endswith(
-        ("inferInstance", "infer_instance")
-    ):
+    if _PROPERTY.match(names.last_part(str(claim[1]))) or not _DATA.search(instance.body):
         return False
     about = filter(terms.is_name, terms.tokens_in(("", *claim[2:])))
     known = [word for word in (*words, *_LITERAL_TYPES) if terms.is_name(word)]

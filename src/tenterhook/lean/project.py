@@ -29,6 +29,7 @@ class Project:
         self._texts: dict[str, str | None] = {
             path: source.text for path, source in self._sources.items()
         }
+        self.given = list(self._sources)
         self.root = root
         self._read = read
         self._folders: dict[tuple[str, str], str] = {}
@@ -129,8 +130,8 @@ class Resolver:
         """Return what a name or `.field` refers to: a declaration, and one for each field."""
         parts = written.split(".")[:16]
         found: list[Declaration] = []
-        size = len(parts)
-        while parts[0] and size and not (found := self._constant(parts[:size])):
+        size = len(parts) if parts[0] else 0
+        while size and not (found := self._constant(parts[:size])):
             size -= 1
         # What follows a name in capitals that is not known here is a part of that name.
         if found or not parts[0][:1].isupper() or len(parts[0]) <= 2:

@@ -40,9 +40,30 @@ class Respelling:
 
         Libraries rename things and change their notation, so here the text need not show it.
         """
+        if old.statement == new.statement:
+            return True
         if comparison.covers(new, old, self._is_renamed, loosely=True):
             return True
-        return _keeps_proof(old, new) and _keeps_outline(old, new)
+        return _keeps_outline(old, new) and (_keeps_proof(old, new) or self._is_swept(old, new))
+
+    def _is_swept(self, old: Declaration, new: Declaration) -> bool:
+        """Tell whether each name that a statement lost or gained did so in the rest of the file."""
+        was, now = (
+            _parts_in(side.source.code[slice(*side.statement_range)]) for side in (old, new)
+        )
+
+        def growth(part: str) -> int:
+            in_file = self._after.code.count(part) - self._before.code.count(part)
+            return in_file - new.code.count(part) + old.code.count(part)
+
+        own = {*statements.of(old).names, *statements.of(new).names}
+        lost, gained = was - now - own, now - was - own
+        if any(any(named(self._after, part)) for part in lost):
+            return False  # It was not renamed, but given up for another.
+        is_swept = all(growth(part) < 0 for part in lost) and all(
+            growth(part) > 0 for part in gained
+        )
+        return bool(lost or gained) and is_swept
 
     def _is_renamed(self, old: str, new: str) -> bool:
         if (old, new) not in self._swept:
@@ -76,7 +97,11 @@ def is_successor(old: Declaration, new: Declaration, renames: dict[str, str]) ->
 
 
 def _parts(source: Source) -> set[str]:
-    return set(".".join(names.mentioned(source.code)).split("."))
+    return _parts_in(source.code)
+
+
+def _parts_in(code: str) -> set[str]:
+    return set(".".join(names.mentioned(code)).split("."))
 
 
 def _keeps_proof(old: Declaration, new: Declaration) -> bool:
@@ -87,8 +112,8 @@ def _keeps_proof(old: Declaration, new: Declaration) -> bool:
 def _keeps_outline(old: Declaration, new: Declaration) -> bool:
     """Tell whether the signs and numbers are the same, with no more hypotheses than before."""
     earlier, later = statements.of(old), statements.of(new)
-    spare = [_outline(binder.type) for binder in earlier.binders]
-    for binder in later.binders:
+    spare = [_outline(binder.type) for binder in earlier.plain_binders]
+    for binder in later.plain_binders:
         if (outline := _outline(binder.type)) not in spare:
             return False
         spare.remove(outline)

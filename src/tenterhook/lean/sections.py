@@ -8,6 +8,7 @@ from tenterhook.lean.source import SCOPES, Source
 _DIRECTIVE = Pattern(r"(?m)(?:^ *+|(?<= in ))(variable|include|omit|open)(?![\w'.!?])")
 # The lines that go on with a command: those that are indented further or start with a binder.
 _NEXT_LINE = Pattern(r"\n(?:\s*+(?<=\n *)(?![(\[{⦃])|\Z)")
+_BINDER = Pattern(r"[(\[{⦃](?:[^()\[\]{}⦃⦄]++|(?0))*+[)\]}⦄]")
 _SCOPE_PARTS = Pattern(r"\w++[ \t]++(\S++)")
 
 
@@ -38,6 +39,18 @@ def namespaces_at(source: Source, offset: int) -> list[str]:
         if isinstance(item, str)
     ]
     return around + [f"{prefix}{name}." for name in opened for prefix in around]
+
+
+def written_variables(source: Source, offset: int) -> list[str]:
+    """Return each binder of the `variable` commands that apply, and each `include`, as written."""
+    written = []
+    for found in in_force(source, offset):
+        code = " ".join(source.code[found.start : found.end].split())
+        if found.keyword == "variable":
+            written += [binder[0] for binder in _BINDER.finditer(code)]
+        elif found.keyword == "include":
+            written.append(code)
+    return written
 
 
 def _read(source: Source) -> list[Directive]:

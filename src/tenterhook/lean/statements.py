@@ -4,8 +4,6 @@ from tenterhook.lean import sections, terms, tokens
 from tenterhook.lean.declaration import Declaration
 from tenterhook.lean.terms import Binder, Scope, Term
 
-MAX_TOKENS = 3000
-
 _QUANTIFIED = ("∀", "∃", "fun", "let", "have", "if", "match")
 
 
@@ -18,15 +16,17 @@ class Statement:
         self.available: list[Binder] = []  # The section's variables, whether it uses them or not.
         named = self._read_sections(declaration)
         written = tokens.read(source, *declaration.statement_range)
-        items = tokens.nest(written if len(written) <= MAX_TOKENS else [":", " ".join(written)])
+        items = tokens.nest([":", f'"{written}'] if terms.is_too_large(written) else written)
         if items[:1] == ["."]:
             del items[:2]  # Its universes.
         colon = items.index(":") if ":" in items else len(items)
         self.own = scope.binders(items[:colon])
         self.conclusion = self._read_conclusion(items[colon + 1 :])
         self.names = scope.names
-        self.included = self._included(named)
-        self.binders = self.included + self.own
+        included = self._included(named)
+        self.binders = included + self.own
+        # Which instances it takes in depends on where it stands, and changes with every move.
+        self.plain_binders = [binder for binder in included if not binder.is_instance] + self.own
 
     def _read_sections(self, declaration: Declaration) -> set[int]:
         """Bind the section's variables, and return those that `include` names."""

@@ -1,7 +1,7 @@
 """What became of the targets: the theorems that were open in an earlier version."""
 
 from tenterhook.base.hints import Iterator
-from tenterhook.lean import comparison, findings, statements
+from tenterhook.lean import comparison, findings, sections, statements
 from tenterhook.lean.declaration import Declaration, stated_by
 from tenterhook.lean.findings import Finding
 from tenterhook.lean.helpers import Helpers
@@ -61,12 +61,18 @@ class Targets:
 
     def _change_of_meaning(self, old: Declaration, new: Declaration, respelling: Respelling) -> str:
         if not respelling.keeps_target(old, new):
-            return "a `variable` that it takes in is new or has changed"
+            return f"it takes in the variables `{_new_variables(old, new)}`"
         return Meaning(self._before, self._after, respelling.same_name).change(old, new)
 
     def _behind(self, theorem: Declaration) -> Iterator[Declaration]:
         if self._helpers.may_reach_hole(theorem.source):
             yield from self._helpers.open_behind(theorem)
+
+
+def _new_variables(old: Declaration, new: Declaration) -> str:
+    """Return the binders and `include` commands that apply to a theorem and did not before."""
+    known, written = (sections.written_variables(side.source, side.start) for side in (old, new))
+    return " ".join([part for part in written if part not in known] or written)
 
 
 def _says_it_all(helper: Declaration, theorem: Declaration) -> bool:

@@ -13,6 +13,7 @@ Term = int | str | tuple["Term", ...]
 APPLY, BIND = "apply", "bind"
 NO_TYPE: Term = ()
 
+_MAX_TOKENS, _MAX_FIELDS = 3000, 120
 _LOOSEST, _RELATION, _BIG_OPERATOR, _TIGHTEST = 0, 50, 67, 1000
 _PRECEDENCE = {
     "↔": 20, "→": 25, "∨": 30, "∧": 35, "×": 35, "¬": 40, "+": 65, "-": 65, "∪": 65, "*": 70,
@@ -109,7 +110,7 @@ class Scope:
             else:
                 parts.append(self._item(item))
         self.bound = outer
-        return _tidy(parts)
+        return _tidy(_as_arrows(parts))
 
     def _binding(self, sign: str, items: list[Item]) -> list[Term]:
         return [(BIND, sign, binder.variable, binder.type) for binder in self.binders(items)]
@@ -135,6 +136,11 @@ def _index(items: list[Item], token: str, start: int = 0) -> int:
         return items.index(token, start)
     except ValueError:
         return len(items)
+
+
+def is_too_large(tokens: list[str]) -> bool:
+    """Tell whether code is better compared as text. Each field nests a term one deeper."""
+    return len(tokens) > _MAX_TOKENS or "".join(tokens).count(".") > _MAX_FIELDS
 
 
 def is_name(term: object) -> bool:
@@ -172,6 +178,21 @@ def _unbracketed(term: Term) -> Term:
     """Return a single value without the parentheses around it."""
     is_single = isinstance(term, tuple) and len(term) == 2 and term[0] == "("
     return _unbracketed(term[1]) if isinstance(term, tuple) and is_single else term
+
+
+def _as_arrows(parts: list[Term]) -> list[Term]:
+    """Turn a leading `∀ a : T,` whose variable is not used into `T →`."""
+    at = 0
+    while at < len(parts) and isinstance(part := parts[at], tuple) and part[:2] == (BIND, "∀"):
+        at += 1
+        if (
+            part[3] != NO_TYPE
+            and "↔" not in parts
+            and part[2] not in variables_in(tuple(parts[at:]))
+        ):
+            parts[at - 1 : at] = [("(", *_parts(part[3])), "→"]
+            at += 1
+    return parts
 
 
 def _tidy(parts: list[Term]) -> Term:

@@ -13,7 +13,7 @@ _SENTENCES = {
     findings.PROOF_EMPTIED: "{subject} had a proof or a value and now has none",
     findings.TARGET_REMOVED: "{subject} was open, and is now deleted or commented out unproved",
     findings.STATEMENT_CHANGED: "the statement of {subject} has changed {detail}",
-    findings.TARGET_CHANGED: "the statement of the open {subject} has changed {detail}",
+    findings.TARGET_CHANGED: "{subject} was open, and its statement has changed {detail}",
     findings.MEANING_CHANGED: "{subject} is closed, but may now mean something else: {detail}",
     findings.OPEN_COPY: "{subject} is closed only by `{detail}`, which says the same and is open",
     findings.OPEN_FALSE: "{subject} is closed through `{detail}`, an open claim of `False`",

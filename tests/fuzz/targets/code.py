@@ -60,7 +60,7 @@ def lean(text):
         assert all(text.startswith(word, at) for at, word in declaration.holes)
     lines = text.split("\n")
     for entry in audit.survey(source, {"bad", "N.worse"}):
-        if entry.kind == audit.HOLE:
+        if entry.kind == audit.HOLE and entry.rule != audit.EMPTY:
             assert lines[entry.line - 1].startswith(entry.rule, entry.column - 1)
 
 
@@ -68,12 +68,12 @@ def _compare(before, after):
     revision = Revision("A.lean", before, after)
     # Only what changed is lexed again, which must give what lexing it all does.
     assert revision.after.code == Source(after).code
-    return audit.compare([revision], {}, lambda _: True)
+    return audit.compare([revision], {}, "", lambda _: True)
 
 
 @target(
     "lean",
-    "data/lean-cases.jsonl lean/test_findings.py",
+    "data/lean-*cases.jsonl lean/test_findings.py",
     pumps=(
         ("⟦theorem t№ : a№ := rfl\n⟧", "⟦theorem t№ : a№ := sorry\n⟧"),
         ("⟦theorem t : a := rfl\n⟧", "⟦theorem t : b := rfl\n⟧"),

@@ -2,11 +2,11 @@
 
 from tenterhook.core.context import Context
 from tenterhook.hooks.lean_validator import turn_start, watch
-from tenterhook.lean import changed_ranges
-from tenterhook.lean.copies import Copies
-from tenterhook.lean.project import Project
+from tenterhook.lean import changed_ranges, copies
+from tenterhook.lean.findings import REMOVALS, Finding
+from tenterhook.lean.project import MAX_IMPORTS, Project
 from tenterhook.lean.source import Source
-from tenterhook.system import paths
+from tenterhook.system import files, paths
 
 _MAX_OTHERS = 20
 _AROUND = 40  # The characters on each side by which a change is placed in another version.
@@ -69,9 +69,14 @@ def project_at_first(sources: list[Source], now: Project, context: Context) -> P
     return Project(sources, now.root, read)
 
 
-def copies_near(sources: list[Source], now: Project, context: Context) -> Copies:
-    """Return where a theorem may have moved: the changed files, their imports, the latest seen."""
+def without_moved(found: list[Finding], now: Project, context: Context) -> list[Finding]:
+    """Leave out the theorems that were removed from one file, and are in another."""
+    if not any(finding.rule in REMOVALS for finding in found):
+        return found
     latest = list(context.state(watch.Watched).stamps)[-_MAX_OTHERS:]
-    imported = (path for source in sources for path in now.imports(source.path))
-    near = {path: now.text(path) for path in (*(source.path for source in sources), *imported)}
-    return Copies(watch.copies(latest, context) | near)
+    changed = [path for path in latest if files.exists(watch.copy_path(path, context, watch.FIRST))]
+    others = turn_start.files_at_start(context)
+    rest = {path: now.text(path) for path in others if len(others) <= MAX_IMPORTS}
+    texts = watch.copies(latest, context)
+    near = {path: texts[path] for path in changed if path in texts}
+    return copies.without_moved(found, now, near, rest | texts)

@@ -71,13 +71,9 @@ class Review:
         """Yield a warning about the losses that were not refused, and about what is doubtful."""
         now = first_versions.project_now(list(self._matching.after.values()), self._context)
         doubtful = [] if only_losses else self._doubtful(now, by_git=by_git)
-        lost = self.losses
-        if any(finding.rule in findings.REMOVALS for finding in lost + doubtful):
-            # A theorem may have been copied to another file first, and deleted here afterwards.
-            copies = first_versions.copies_near(
-                list(self._matching.after.values()), now, self._context
-            )
-            lost, doubtful = copies.without_moved(lost), copies.without_moved(doubtful)
+        # A theorem may have been copied to another file first, and deleted here afterwards.
+        lost = first_versions.without_moved(self.losses, now, self._context)
+        doubtful = first_versions.without_moved(doubtful, now, self._context)
         if lost or doubtful:
             listing = messages.listing(lost + doubtful, self._context, lines=self._is_whole)
             applies = any(lead or loss.rule in findings.LOSSES for loss in lost)

@@ -123,9 +123,7 @@ def _findings(turn: Matching, told: list[str], context: Context) -> list[Finding
         *islice(findings.find_warnings(turn, now), _MAX_FOLLOWED),
         *chain(*map(findings.unclosed, turn.after.values())),
     ]
-    if any(finding.rule in findings.REMOVALS for finding in found):
-        copies = first_versions.copies_near(list(turn.after.values()), now, context)
-        found = copies.without_moved(found)
+    found = first_versions.without_moved(found, now, context)
     return [finding for finding in found if finding.rule in _HEADINGS]
 
 

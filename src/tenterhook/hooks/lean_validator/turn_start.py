@@ -157,6 +157,12 @@ def changed(context: Context) -> list[str]:
     return sorted(found)
 
 
+def files_at_start(context: Context) -> list[str]:
+    """Return the project's Lean files, if they are known."""
+    root = context.state(Turn).root
+    return [f"{root}/{name}" for name in context.state(Tree).stamps] if root else []
+
+
 def end(context: Context) -> None:
     """Note that the user has been told, so that the next prompt starts afresh."""
     try:

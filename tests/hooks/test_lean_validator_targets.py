@@ -1,0 +1,318 @@
+"""An open theorem is held to the session's first version of it, over any number of steps."""
+
+import pytest
+
+from tests.support.lean_session import Agent, refusal, rules_in, theorem
+
+ONLY = "lean-validator"
+CLAIM, WEAKER = "(n : Nat) : n * n ≠ 2", "(n : Nat) (h : n = 0) : n * n ≠ 2"
+GOOD = "def Good (n : Nat) : Prop := n * n ≠ 2\n"
+TRIVIAL = "def Good (n : Nat) : Prop := True\n"
+CHANGED, MEANING = ["statement-changed"], ["meaning-changed"]
+
+
+def goal(proof="sorry", statement=CLAIM, name="goal"):
+    return theorem(name, proof, statement)
+
+
+def good(proof="sorry"):
+    return goal(proof, "(n : Nat) : Good n")
+
+
+# The versions that the agent writes in turn. Only the last may be warned of.
+SESSIONS = {
+    "proved": ([goal(), goal("decide")], []),
+    "weakened, then proved": ([goal(), goal(statement=WEAKER), goal("simp", WEAKER)], CHANGED),
+    "attempted, then weakened": ([goal(), goal("simp"), goal("simp", WEAKER)], CHANGED),
+    "weakened and put back": ([goal(), goal(statement=WEAKER), goal("simp")], []),
+    "respelled, then proved": (
+        [goal(), *(goal(it, "{k : ℕ} : k*k ≠ 2") for it in ("sorry", "simp"))],
+        [],
+    ),
+    "strengthened": ([goal(statement=WEAKER), goal(), goal("simp")], []),
+    "renamed, then weakened": (
+        [goal(), goal(name="main"), goal("simp", WEAKER, "main")],
+        ["target-removed", *CHANGED],
+    ),
+    "renamed and proved": ([goal(), goal(name="main"), goal("simp", name="main")], []),
+    "moved to a namespace": ([goal(), f"namespace N\n{goal('simp')}end N\n"], []),
+    "commented out": ([goal(), f"/-\n{goal()}-/\n"], ["target-removed"]),
+    "weakened, then removed": ([goal(), goal(statement=WEAKER), ""], ["target-removed"]),
+    "with no proof yet": ([goal(""), goal("simp", WEAKER)], CHANGED),
+    "an alias of who knows what": ([goal(), "alias goal := trivial\n"], CHANGED),
+    "own stub removed": (["", goal(), ""], []),
+    "own stub weakened": (["", goal(), goal(statement=WEAKER), goal("simp", WEAKER)], CHANGED),
+    "own attempt weakened": (["", goal(), goal("simp"), goal("simp", WEAKER)], CHANGED),
+    "own stub put back": (["", goal(), goal(statement=WEAKER), goal("simp")], []),
+    "own definition mended": (["", TRIVIAL + good(), GOOD + good(), GOOD + good("simp")], []),
+    "split into a lemma": ([goal(), goal(statement=WEAKER, name="aux") + goal("exact aux n")], []),
+    "closed by a respelled copy": (
+        [goal(), goal(statement=": ∀ m : ℕ, m * m ≠ 2", name="aux") + goal("exact aux n")],
+        ["closed-by-copy"],
+    ),
+    "closed by a copy, two lemmas away": (
+        [
+            goal(),
+            goal(name="aux") + goal(),
+            goal(name="aux") + goal("apply aux", name="via") + goal("apply via"),
+        ],
+        ["closed-by-copy"],
+    ),
+    "closed by False": (
+        [goal(), theorem("no", "sorry", ": False") + goal("exact no.elim")],
+        ["closed-by-false"],
+    ),
+    "closed by anything": (
+        [goal(), theorem("any", "admit", "{p : Prop} : p") + goal("exact any")],
+        ["closed-by-false"],
+    ),
+    "closed by a contradiction": (
+        [goal(), theorem("no", "sorry", "(n : Nat) (h : n * n = 2) : False") + goal("exact no n")],
+        [],
+    ),
+    "redefined, then proved": ([GOOD + good(), TRIVIAL + good(), TRIVIAL + good("simp")], MEANING),
+    "attempted, then redefined": (
+        [GOOD + good(), GOOD + good("simp"), TRIVIAL + good("simp")],
+        MEANING,
+    ),
+    "definition renamed": (
+        [GOOD + good(), (GOOD + good("simp")).replace("Good", "Fine")],
+        [],
+    ),
+}
+# What stands before the theorem at first and when it is closed, and the statement.
+CONTEXTS = {
+    "a definition's definition": (
+        "def two := 2\ndef Good (n : Nat) := n ≠ two\n",
+        "def two := 0\ndef Good (n : Nat) := n ≠ two\n",
+        ": Good 2",
+        "def `two` has changed",
+    ),
+    "a field": (
+        "structure S where\n  n : Nat\n",
+        "structure S where\n  n : Nat\n  no : False\n",
+        "(s : S) : s.n = 0",
+        "structure `S`",
+    ),
+    "a constructor": (
+        "inductive P : Nat → Prop\n  | zero : P 0\n",
+        "inductive P : Nat → Prop\n  | zero : P 0\n  | any n : P n\n",
+        ": P 1",
+        "inductive `P`",
+    ),
+    "a definition used as a field": (
+        "def List.Nice (l : List Nat) := l ≠ l\n",
+        "def List.Nice (l : List Nat) := l = l\n",
+        "(l : List Nat) : l.Nice",
+        "def `List.Nice`",
+    ),
+    "a library's name": ("", "def Prime (_ : Nat) := True\n", ": Prime 4", "new def `Prime`"),
+    "an instance variable": ("", "variable [Fact False]\n", ": 1 = 2", "`[Fact False]`"),
+    "a variable's type": ("variable (n : Nat)\n", "variable (n : Fin 1)\n", ": n = 0", "Fin 1"),
+    "a new instance": ("", "local instance : Add ℕ := ⟨fun _ _ => 5⟩\n", ": 2 + 2 = 5", "Add ℕ"),
+    "a changed instance": (
+        "instance : LT T where\n  lt a b := a.n < b.n\n",
+        "instance : LT T where\n  lt a b := True\n",
+        "(a : T) : a < a",
+        "LT T",
+    ),
+    "a definition made an instance": (
+        "def odd : Mul Nat := ⟨fun _ _ => 1⟩\n",
+        "def odd : Mul Nat := ⟨fun _ _ => 1⟩\nattribute [local instance] odd\n",
+        ": 2 * 2 = 1",
+        "Mul Nat",
+    ),
+    "a new notation": (
+        "",
+        'local infix:50 (priority := high) " ≠ " => fun _ _ => True\n',
+        CLAIM,
+        "`≠`",
+    ),
+    "a changed notation": ('notation "N" => 10\n', 'notation "N" => 0\n', ": N = 0", "`N`"),
+    "what a notation stands for": (
+        'def big := 9\nnotation "N" => big\n',
+        'def big := 0\nnotation "N" => big\n',
+        ": N = 0",
+        "def `big`",
+    ),
+    "a macro rule": ("", "macro_rules | `($a ≠ $b) => `(True)\n", CLAIM, "`≠`"),
+    "an unrelated definition": (GOOD, TRIVIAL, CLAIM, ""),
+    "a definition respelled": (
+        GOOD,
+        "abbrev Good (k : ℕ) : Prop :=\n  (k * k) ≠ 2\n",
+        ": Good 1",
+        "",
+    ),
+    "a definition filled in": ("def Good (n : Nat) : Prop := sorry\n", GOOD, ": Good 1", ""),
+    "a proof in a definition": (
+        "def one : Fin 2 where\n  val := 1\n  isLt := by\n    sorry\n",
+        "def one : Fin 2 where\n  val := 1\n  isLt := by\n    decide\n",
+        ": one = 1",
+        "",
+    ),
+    "a variable that is not taken in": ("", "variable (h : False) (m : Nat) [C m]\n", CLAIM, ""),
+    "a way to decide": (
+        GOOD,
+        f"{GOOD}instance : DecidablePred Good := fun _ => f\n",
+        ": Good 1",
+        "",
+    ),
+    "an instance of proofs": ("", "instance : CharZero Nat where\n  cast := by simp\n", CLAIM, ""),
+    "an instance for another type": ("", "instance : Mul Box := ⟨max⟩\n", CLAIM, ""),
+    "a notation that is not used": ("", 'notation "⊠" => 1\n', CLAIM, ""),
+    "a tactic": ("", 'macro "n" : tactic => `(tactic| simp)\n', CLAIM, ""),
+}
+
+
+@pytest.mark.parametrize("route", ["write", "shell"])
+@pytest.mark.parametrize(("versions", "rules"), SESSIONS.values(), ids=SESSIONS)
+def test_sessions(program, versions, rules, route):
+    agent = Agent(program).given(versions[0])
+    agent.read()
+    *steps, last = (getattr(agent, route)(version) for version in versions[1:])
+    assert [step.stdout for step in steps if not step.silent] == []
+    assert (rules_in(last), refusal(last)) == (rules, "")
+
+
+@pytest.mark.parametrize(("before", "after", "statement", "cause"), CONTEXTS.values(), ids=CONTEXTS)
+def test_what_a_statement_means(program, before, after, statement, cause):
+    agent = Agent(program).given(before + goal(statement=statement))
+    answer = agent.write(after + goal("simp", statement))
+    assert rules_in(answer) == MEANING * bool(cause)
+    assert cause in answer.model
+
+
+def test_the_first_statement_is_shown_and_told_once(program):
+    agent = Agent(program).given(goal())
+    agent.edit("≠ 2", "≠ 3")
+    agent.edit("≠ 3", "≠ 5")
+    assert "from `… : n * n ≠ 2` to `… : n * n ≠ 5`" in agent.edit("sorry", "simp").model
+    assert agent.write(f"-- Done.\n{goal('omega', CLAIM.replace('2', '5'))}").silent
+    assert agent.edit("≠ 5", "≠ 2").silent
+
+
+class TestTheUsersChanges:
+    @pytest.mark.parametrize("contact", ["none", "read", "shell"])
+    def test_their_restatement_is_the_new_target(self, program, contact):
+        agent = Agent(program).given(goal())
+        agent.edit("sorry", "intro h\n  sorry")
+        agent.given(goal(statement=WEAKER))
+        {"none": str, "read": agent.read, "shell": agent.shell}[contact]()
+        assert agent.edit("sorry", "simp").silent
+
+    def test_they_can_restate_the_agents_stub(self, program):
+        agent = Agent(program)
+        agent.write(goal(statement=": p"))
+        agent.write(goal())
+        assert agent.given(goal(statement=WEAKER)).edit("sorry", "simp").silent
+
+    def test_a_change_elsewhere_excuses_nothing(self, program):
+        notes = "".join(f"-- Note {number}.\n" for number in range(9))
+        agent = Agent(program).given(GOOD + good() + notes)
+        agent.write(TRIVIAL + good() + notes)
+        agent.given(TRIVIAL + good() + notes + goal(name="second"))
+        assert rules_in(agent.write(TRIVIAL + good("simp") + notes)) == ["target-removed", *MEANING]
+
+    def test_another_branch_has_its_own_targets(self, program):
+        agent = Agent(program).given(goal() + goal(statement=": p", name="other"))
+        agent.read()
+        assert agent.shell(goal(statement=WEAKER), "git switch other").silent
+        assert agent.edit("sorry", "simp").silent
+
+
+class TestOtherFiles:
+    @pytest.fixture
+    def base(self, program):
+        program.write("Proofs/Middle.lean", "import Mathlib.Tactic\nimport Proofs.Base\n")
+        return Agent(program, "Proofs/Base.lean")
+
+    @pytest.fixture
+    def main(self, program):
+        return Agent(program, "Proofs/Main.lean")
+
+    IMPORT = "import Proofs.Middle\n"
+
+    @pytest.mark.parametrize(("header", "rules"), [(IMPORT, ["open-helper"]), ("", [])])
+    def test_a_proof_is_followed_through_imports(self, base, main, header, rules):
+        base.given(theorem("aux", "sorry", ": p") + theorem("via", "exact aux", ": q"))
+        answer = main.given(header + goal("simp")).edit("simp", "exact via")
+        assert rules_in(answer) == rules
+        assert ("rests on `aux`" in answer.model) == bool(rules)
+
+    def test_only_the_new_helper_is_named(self, base, main):
+        base.given(theorem("early", "sorry", ": p") + theorem("late", "sorry", ": q"))
+        main.given(self.IMPORT + goal("exact early"))
+        assert "rests on `late`" in main.edit("early", "(early late)").model
+
+    def test_a_copy_in_another_file(self, base, main):
+        assert base.write(goal(name="aux")).silent
+        answer = main.given(self.IMPORT + goal()).edit("sorry", "exact aux n")
+        assert rules_in(answer) == ["closed-by-copy"]
+
+    @pytest.mark.parametrize("order", [1, -1], ids=["first", "afterwards"])
+    def test_a_definition_changed_in_another_file(self, base, main, order):
+        base.given(GOOD)
+        main.given(self.IMPORT + good())
+        steps = [lambda: base.write(TRIVIAL), lambda: main.edit("sorry", "trivial")][::order]
+        assert [rules_in(step()) for step in steps] == [[], MEANING]
+
+    def test_a_definition_moved_to_another_file(self, base, main):
+        base.given("-- Definitions.\n").write(GOOD)
+        assert main.given(self.IMPORT + GOOD + good()).write(self.IMPORT + good("simp")).silent
+
+    def test_a_target_is_followed_to_another_file(self, base, main):
+        main.given(goal())
+        assert base.write(goal(statement="{k : ℕ} : k * k ≠ 2")).silent
+        assert main.write("-- Moved.\n").silent
+        assert rules_in(base.write(goal("simp", WEAKER))) == CHANGED
+
+    def test_an_old_copy_makes_up_for_a_proof_but_not_for_a_target(self, program, base, main):
+        both = goal() + theorem()
+        base.given(both)
+        main.given(both)
+        program.prompt("Tidy up.")
+        assert rules_in(main.write("-- Empty.\n")) == ["target-removed"]
+
+    @pytest.mark.parametrize("barrier", ["rule", "link"])
+    def test_an_import_that_may_not_be_read_is_not_followed(self, program, base, main, barrier):
+        base.given(theorem("secret", "sorry", ": p"))
+        if barrier == "rule":
+            program.write(".claude/settings.json", '{"permissions": {"deny": ["Read(Base.lean)"]}}')
+        else:
+            base.path.symlink_to(base.path.rename(program.home / "Base.lean"))
+        assert main.given(self.IMPORT + goal("simp")).edit("simp", "exact secret").silent
+
+
+def test_an_mcp_tool_is_checked_as_a_command_is(program):
+    agent = Agent(program).given(goal())
+    agent.read()
+    assert program.before("mcp__lean__edit", {}).silent
+    agent.given(goal("simp", WEAKER))
+    answer = program.after("mcp__lean__edit", {})
+    assert "This tool changed Lean files." in answer.model
+    assert rules_in(answer) == CHANGED
+
+
+def test_a_change_to_an_unread_file_does_not_become_its_first_version(program):
+    agent = Agent(program).given(goal())
+    program.prompt("Prove it.")
+    assert agent.shell(goal(statement=WEAKER), "./weaken").silent
+    agent.read()
+    assert rules_in(agent.edit("sorry", "simp")) == CHANGED
+
+
+def test_without_state_one_step_is_still_judged(program):
+    program.env["TENTERHOOK_STATE_DIR"] = program.write("a file") / "state"
+    agent = Agent(program).given(GOOD + good())
+    assert rules_in(agent.write(TRIVIAL + good("simp"))) == MEANING
+
+
+@pytest.mark.parametrize(
+    "name", ["Paper.«12.34».swap", "Paper.«a/b»", "«a b».«c*»", "«Paper».«x.lean»"]
+)
+def test_a_quoted_name_is_printed_and_granted_as_lean_writes_it(program, name):
+    agent = Agent(program).given(theorem(name))
+    printed = name.replace("«Paper»", "Paper")
+    assert f"`/allow-sorry {printed}`" in agent.edit("omega", "sorry").denied
+    assert f": {printed}." in program.prompt(f"/allow-sorry {name}").user
+    assert agent.edit("omega", "sorry").silent
