@@ -154,7 +154,7 @@ def test_stats(worked):
     with (worked.state / "log.jsonl").open("a") as log:
         log.write('[1]\n{"torn\n')
     totals = {it["name"]: it for it in worked.run("stats", "--json").json["hooks"]}
-    assert (totals["lean-validator"]["calls"], totals["lean-validator"]["blocks"]) == (1, 1)
+    assert (totals["lean-validator"]["calls"], totals["lean-validator"]["blocks"]) == (2, 1)
     assert totals["mdsel-reminder"]["tokens"] == 28
     assert "█" in worked.run("stats").stdout
 

@@ -10,11 +10,8 @@ from tenterhook.lean.project import Project, Resolver
 from tenterhook.lean.source import VALUES, Source
 
 _MAX_DEFINITIONS = 100
-# A tactic block inside a definition, up to the bracket, the comma or the line that ends it.
-_PROOF = Pattern(
-    r"(?<=(?:^|\n)( *+)\S[^\n]{0,300}?)(?<![\w'.])(?:by|termination_by|decreasing_by)(?![\w'])"
-    r"(?:[^\n()⟨⟩{}]++|(\((?:[^()]++|(?2))*+\)|⟨[^⟨⟩]*+⟩)|\n++(?=\1 ))*+"
-)
+_PROOF_START = Pattern(r"(?<![\w'.])(?:by|termination_by|decreasing_by)(?![\w'])")
+_PROOF_LAYOUT = Pattern(r"[(\[{⟨)\]}⟩,]|\n\s*+")
 _MADE_INSTANCE = Pattern(r"attribute\s*+\[[^\]]{0,200}?\binstance\b[^\]]{0,200}+\]([^\n]*+)")
 # All instances of such a class agree, so one more changes no meaning.
 _PROPERTY = Pattern(r"(?:Decidable|Is[A-Z]|Fintype|Finite|Nonempty|Fact|NeZero|Repr|ToString)")
@@ -107,9 +104,9 @@ def _as_term(definition: Declaration) -> terms.Term:
     source, (start, end) = definition.source, definition.code_range
     written: list[str] = []
     is_built_by_tactics = definition.body.split()[:2] == [":=", "by"]
-    for proof in () if is_built_by_tactics else _PROOF.finditer(source.code[:end], start):
+    while not is_built_by_tactics and (proof := _PROOF_START.search(source.code, start, end)):
         written += tokens.read(source, start, proof.start())
-        start = proof.end()
+        start = _end_of_proof(source, proof.start(), end)
     written += tokens.read(source, start, end)
     if terms.is_too_large(written):
         return " ".join(written)
@@ -118,6 +115,20 @@ def _as_term(definition: Declaration) -> terms.Term:
     rest = next((at for at, item in enumerate(items) if isinstance(item, str)), len(items))
     binders = [(terms.BIND, "fun", own.variable, own.type) for own in scope.binders(items[:rest])]
     return ("", *binders, scope.term(items[rest:]))
+
+
+def _end_of_proof(source: Source, start: int, limit: int) -> int:
+    """Return the bracket or the line that ends a tactic block, or the comma in a tuple."""
+    line = source.line_before(start)
+    indent, depth = len(line) - len(line.lstrip()), 0
+    is_in_tuple = line.count("⟨") > line.count("⟩")
+    for found in _PROOF_LAYOUT.finditer(source.code, start, limit):
+        sign = found[0]
+        depth += (sign in "([{⟨") - (sign in ")]}⟩")
+        is_outdented = sign[0] == "\n" and len(sign.rpartition("\n")[2]) <= indent
+        if depth < 0 or (not depth and (is_outdented or (sign == "," and is_in_tuple))):
+            return found.start()
+    return limit
 
 
 def _instances(source: Source) -> list[Declaration]:

@@ -8,7 +8,6 @@ from tenterhook.lean.source import SCOPES, Source
 _DIRECTIVE = Pattern(r"(?m)(?:^ *+|(?<= in ))(variable|include|omit|open)(?![\w'.!?])")
 # The lines that go on with a command: those that are indented further or start with a binder.
 _NEXT_LINE = Pattern(r"\n(?:\s*+(?<=\n *)(?![(\[{⦃])|\Z)")
-_BINDER = Pattern(r"[(\[{⦃](?:[^()\[\]{}⦃⦄]++|(?0))*+[)\]}⦄]")
 _SCOPE_PARTS = Pattern(r"\w++[ \t]++(\S++)")
 
 
@@ -47,10 +46,20 @@ def written_variables(source: Source, offset: int) -> list[str]:
     for found in in_force(source, offset):
         code = " ".join(source.code[found.start : found.end].split())
         if found.keyword == "variable":
-            written += [binder[0] for binder in _BINDER.finditer(code)]
+            written += _binders(code.removeprefix("variable"))
         elif found.keyword == "include":
             written.append(code)
     return written
+
+
+def _binders(code: str) -> list[str]:
+    found, start, depth = [], 0, 0
+    for at, letter in enumerate(code):
+        depth += (letter in "([{⦃") - (letter in ")]}⦄")
+        if not depth and letter in ")]}⦄":
+            found.append(code[start : at + 1].strip())
+            start = at + 1
+    return found
 
 
 def _read(source: Source) -> list[Directive]:

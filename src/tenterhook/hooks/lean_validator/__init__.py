@@ -19,8 +19,6 @@ from tenterhook.core.state import StateError
 from tenterhook.hooks.lean_validator import turn_start, watch
 from tenterhook.system import paths
 
-ALLOW_COMMAND = "allow-sorry"
-
 
 class Options:
     """What the config can set."""
@@ -80,7 +78,7 @@ def on_prompt(event: Prompt, options: Options, context: Context) -> Actions:
     """Record the user's /allow-sorry, and the Lean files as the turn finds them."""
     if not event.from_user or event.session.agent:
         return
-    if event.command == ALLOW_COMMAND:
+    if event.command:
         yield from _allow(event, context)
     try:
         turn_start.begin(context)
@@ -102,6 +100,8 @@ def on_stop(event: Stop, options: Options, context: Context) -> Actions:
 def _allow(event: Prompt, context: Context) -> Actions:
     from tenterhook.hooks.lean_validator import grants
 
+    if event.command != grants.COMMAND:
+        return
     granted = context.state(grants.Grants)
     if patterns := grants.parse(event.arguments):
         try:
@@ -111,7 +111,7 @@ def _allow(event: Prompt, context: Context) -> Actions:
             yield TellUser(text=f"tenterhook: nothing was allowed, as it cannot be saved: {error}.")
             return
     allowed = text.one_line(", ".join(granted.patterns), 1000) or "nothing"
-    usage = "" if patterns else f" Usage: {context.host.command_name(ALLOW_COMMAND)} NAME|GLOB"
+    usage = "" if patterns else f" Usage: {context.host.command_name(grants.COMMAND)} NAME|GLOB"
     yield TellUser(
         text=f"tenterhook: allowed to go back to sorry in this session: {allowed}.{usage}"
     )

@@ -12,6 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tenterhook.lean.findings import Finding
 
+COMMAND = "allow-sorry"
+
 
 class Grants(State):
     """The names and globs that the user has given to the command."""

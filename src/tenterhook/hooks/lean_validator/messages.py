@@ -2,7 +2,7 @@
 
 from tenterhook.base import text
 from tenterhook.core.context import Context
-from tenterhook.hooks.lean_validator import ALLOW_COMMAND
+from tenterhook.hooks.lean_validator import grants
 from tenterhook.lean import findings, wording
 from tenterhook.lean.findings import Finding
 from tenterhook.system import paths
@@ -59,7 +59,7 @@ def refusal(
     parts = [f"{BLOCKED} {listing(protected + own, context, lines=lines)}"]
     if protected:
         first = "The change is on disk: restore the proof now" if made else "Keep the proof"
-        command = context.host.command_name(ALLOW_COMMAND)
+        command = context.host.command_name(grants.COMMAND)
         wanted = dict.fromkeys(_grant_for(loss, context) for loss in protected[:MAX_LISTED])
         parts.append(
             f"{first}, and repair it if it fails; state new goals as separate lemmas. If it cannot"
