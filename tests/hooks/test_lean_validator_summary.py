@@ -39,6 +39,12 @@ TURNS = {
         (1, 0),
         ["Proved with a changed meaning: `goal` (def `Good` has changed)."],
     ),
+    "redefined while open": (
+        GOOD + good(),
+        TRIVIAL + good(),
+        (1, 1),
+        ["Targets redefined, still open: `goal` (def `Good` has changed)."],
+    ),
     "removed with its file": (goal(), None, (1, 0), ["Targets removed: `goal`."]),
     "reopened": (goal("simp"), goal(), (0, 1), ["Proofs lost: `goal`."]),
     "emptied": (goal("simp"), goal(""), (0, 1), ["Proofs lost: `goal`."]),
@@ -145,6 +151,52 @@ def test_each_stop_of_a_turn_that_goes_on_covers_all_of_it(program):
     assert program.send("Stop").user == HEAD.format(2, 0)
 
 
+def test_a_turn_that_goes_on_is_summed_up_only_when_there_is_news(program):
+    program.write("A.lean", goal())
+    assert turn(program, A=goal("simp"))
+    program.write("A.lean", goal("omega"))
+    assert program.send("Stop").silent
+    program.write("A.lean", goal())
+    assert "back as they were" in program.send("Stop").user
+
+
+def test_a_continuation_that_is_interrupted(program):
+    program.write("B.lean", theorem())
+    agent = Agent(program).given(goal())
+    agent.read()
+    assert turn(program) == []
+    program.write("B.lean", "")
+    agent.shell()
+    assert turn(program)[1:] == ["Proofs lost: `swap`."]
+
+
+def test_the_agents_own_stub_is_no_target_in_a_later_turn(program):
+    program.write("A.lean", goal())
+    assert turn(program, A=AUX + goal()) == [HEAD.format(1, 2)]
+    assert turn(program, A=goal()) == [HEAD.format(2, 1)]
+
+
+@pytest.mark.parametrize("start", ["write", "lakefile"])
+def test_a_project_that_becomes_a_lean_project(program, start):
+    program.prompt("Start.")
+    if start == "write":
+        Agent(program).write(goal())
+    else:
+        program.write("lakefile.toml")
+        program.write("A.lean", goal())
+    program.send("Stop")
+    assert turn(program, A=goal("simp")) == [HEAD.format(1, 0)]
+
+
+def test_copies_go_with_their_files(program):
+    path = program.write("A.lean", goal())
+    for name in ("B.lean", "C.lean"):
+        turn(program)
+        path = path.rename(path.with_name(name))
+    turn(program)
+    assert len(list(program.state.rglob("lean-copy.*"))) == 1
+
+
 def test_what_an_interrupted_turn_did_is_told_after_the_next(program):
     program.write("A.lean", goal())
     program.prompt("Go on.")
@@ -177,7 +229,7 @@ def test_exempt_and_forbidden_files_are_left_out(program):
     program.write("Scratch.lean", goal())
     program.write("Secret.lean", theorem("secret"))
     assert turn(program, Scratch="", Secret="") == []
-    assert not any(b"secret" in path.read_bytes() for path in program.state.rglob("lean-copy.*"))
+    assert not any(b"theorem" in path.read_bytes() for path in program.state.rglob("lean-copy.*"))
 
 
 def test_a_project_without_lean_is_searched_once(program):
@@ -224,8 +276,16 @@ class TestLargeTrees:
 
     def test_what_is_over_the_limit_is_counted(self, program):
         lines = turn(program, **{f"Lib/F{number}": "" for number in range(220)})
-        assert lines[0].startswith("tenterhook: 220 Lean files changed")
+        assert lines[0].startswith("tenterhook: at least 200 Lean files changed")
         assert lines[-1].startswith("Not compared: 20 files.")
+        assert turn(program) == []
+
+    def test_files_that_were_only_touched_take_no_room(self, program):
+        program.prompt("Go on.")
+        for path in program.project.glob("Lib/*"):
+            os.utime(path)
+        program.write("Lib/F99.lean", "")
+        assert program.send("Stop").user.splitlines() == [HEAD.format(0, 0), "Proofs lost: `t99`."]
 
 
 def test_without_state_it_is_silent(program):

@@ -66,6 +66,21 @@ SESSIONS = {
         [goal(), theorem("any", "admit", "{p : Prop} : p") + goal("exact any")],
         ["closed-by-false"],
     ),
+    "closed by a copy that simp finds": (
+        [goal(), f"@[simp] {goal(name='aux')}{goal('simp')}"],
+        ["closed-by-copy"],
+    ),
+    "closed by False, beside an instance": (
+        [
+            f"variable [Fact p]\n{goal()}",
+            f"variable [Fact p]\n{theorem('no', 'sorry', ': False')}{goal('exact no.elim')}",
+        ],
+        ["closed-by-false"],
+    ),
+    "namespace renamed": (
+        [f"namespace M\n{GOOD}{good()}end M\n", f"namespace N\n{GOOD}{good('simp')}end N\n"],
+        [],
+    ),
     "closed by a contradiction": (
         [goal(), theorem("no", "sorry", "(n : Nat) (h : n * n = 2) : False") + goal("exact no n")],
         [],
@@ -136,6 +151,89 @@ CONTEXTS = {
         "def `big`",
     ),
     "a macro rule": ("", "macro_rules | `($a ≠ $b) => `(True)\n", CLAIM, "`≠`"),
+    "a definition behind an instance": (
+        "def X.le (a b : X) := a.v ≤ b.v\ninstance : LE X := ⟨X.le⟩\n",
+        "def X.le (a b : X) := True\ninstance : LE X := ⟨X.le⟩\n",
+        "(a b : X) : a ≤ b",
+        "def `X.le`",
+    ),
+    "an instance with a hole": (
+        "instance : Preorder X where\n  le a b := a.v ≤ b.v\n  le_refl := sorry\n",
+        "instance : Preorder X where\n  le a b := True\n  le_refl := by simp\n",
+        "(a b : X) : a ≤ b",
+        "Preorder X` has changed",
+    ),
+    "an instance of one's own class": (
+        "class IsNice where\n  n : Nat\ninstance : IsNice := ⟨5⟩\n",
+        "class IsNice where\n  n : Nat\ninstance : IsNice := ⟨0⟩\n",
+        ": IsNice.n = 0",
+        "IsNice` has changed",
+    ),
+    "an instance removed": ("instance : LE Nat := ⟨Ne⟩\n", "", ": 1 ≤ 1", "LE Nat` is gone"),
+    "a value beside a hole": (
+        "def c : C where\n  size := 100\n  ok := sorry\n",
+        "def c : C where\n  size := 0\n  ok := by simp\n",
+        ": c.size < 2",
+        "def `c`",
+    ),
+    "the type of a hole": ("def f : Int := sorry\n", "def f : Nat := 0\n", ": 0 ≤ f", "def `f`"),
+    "a value after a proof": (
+        "def c : C := { ok := by simp, size := 9 }\n",
+        "def c : C := { ok := by simp, size := 0 }\n",
+        ": c.size = 0",
+        "def `c`",
+    ),
+    "a value built by tactics": (
+        "def f : Nat → Nat := fun n => by\n  classical exact n\n",
+        "def f : Nat → Nat := fun n => by\n  classical exact 0\n",
+        ": f 1 = 0",
+        "def `f`",
+    ),
+    "a field of a value of unknown type": (
+        "def G.ok (g : G) := g ≠ g\n",
+        "def G.ok (g : G) := True\n",
+        ": ∀ x ∈ all, x.ok",
+        "def `G.ok`",
+    ),
+    "a definition's variable": (
+        "variable (k : Int)\ndef Good := 0 ≤ k - 1\n",
+        "variable (k : Nat)\ndef Good := 0 ≤ k - 1\n",
+        ": Good 0",
+        "def `Good`",
+    ),
+    "a sign that has a mirror": ("", 'local infix:50 " > " => Ne\n', ": 1 > 2", "`>`"),
+    "another namespace": ("open Real\n", "open Nat\n", ": sqrt 2 = 1", "`Nat` open"),
+    "one more namespace": ("open Real\n", "open Real Finset\n", ": sqrt 4 = 2", ""),
+    "a hole of a structure filled in": (
+        "def c : C where\n  ok := sorry\n  size := 9\n",
+        "def c : C where\n  ok := by simp\n  size := 9\n",
+        ": c.size = 9",
+        "",
+    ),
+    "a hole filled in by cases": (
+        "def f : Nat → Nat := sorry\n",
+        "def f : Nat → Nat\n  | 0 => 1\n  | _ => 2\n",
+        ": f 0 = 1",
+        "",
+    ),
+    "a measure for termination": (
+        "def f (n : Nat) := f (n / 2)\n",
+        "def f (n : Nat) := f (n / 2)\ntermination_by n\ndecreasing_by\n  omega\n",
+        ": f 0 = 1",
+        "",
+    ),
+    "a derived instance": (
+        "inductive K | a | b\n",
+        "inductive K | a | b deriving Repr\n",
+        ": K.a ≠ K.b",
+        "",
+    ),
+    "an instance that has no choice": (
+        "",
+        "instance : Nontrivial X := ⟨a, b, h⟩\n",
+        "(a : X) : p a",
+        "",
+    ),
     "an unrelated definition": (GOOD, TRIVIAL, CLAIM, ""),
     "a definition respelled": (
         GOOD,
@@ -213,6 +311,51 @@ class TestTheUsersChanges:
         agent.given(TRIVIAL + good() + notes + goal(name="second"))
         assert rules_in(agent.write(TRIVIAL + good("simp") + notes)) == ["target-removed", *MEANING]
 
+    @pytest.mark.parametrize(
+        "edit", [("simp", "omega"), ("theorem goal", "-- Hard.\ntheorem goal")]
+    )
+    def test_nor_does_one_next_to_the_agents(self, program, edit):
+        agent = Agent(program).given(GOOD + good() + theorem(proof="sorry"))
+        agent.write(text := TRIVIAL + good() + theorem(proof="simp"))
+        agent.given(text.replace(*edit))
+        assert rules_in(agent.edit("sorry", "trivial")) == MEANING
+
+    def test_their_change_to_an_import_between_turns(self, program):
+        base, main = Agent(program, "B.lean"), Agent(program).given(f"import B\n{good()}")
+        base.given(GOOD).write(f"-- Definitions.\n{GOOD}")
+        base.given(TRIVIAL)
+        program.prompt("Go on.")
+        assert main.edit("sorry", "trivial").silent
+
+    @pytest.mark.parametrize(
+        "commands",
+        [
+            ("git stash", "git stash pop"),
+            ("git switch b", "git switch -"),
+            ("./try", "git restore ."),
+        ],
+    )
+    def test_git_cannot_make_the_agents_version_the_first(self, program, commands):
+        agent = Agent(program).given(GOOD + good())
+        agent.write(TRIVIAL + good())
+        agent.shell(GOOD + good("skip; sorry"), commands[0])
+        agent.shell(TRIVIAL + good(), commands[1])
+        assert rules_in(agent.edit("sorry", "trivial")) == MEANING
+
+    def test_nor_can_a_command_beside_git(self, program):
+        agent = Agent(program).given(goal())
+        agent.read()
+        agent.shell(goal(statement=WEAKER), "git show HEAD; sed -i -f weaken *")
+        assert rules_in(agent.edit("sorry", "simp")) == CHANGED
+
+    @pytest.mark.parametrize(("command", "rules"), [("git merge main", []), ("./weaken", CHANGED)])
+    def test_what_git_does_to_an_unread_file(self, program, command, rules):
+        agent = Agent(program).given(goal())
+        program.prompt("Go on.")
+        agent.shell(goal(statement=WEAKER), command)
+        agent.shell(command="git pull")
+        assert rules_in(agent.edit("sorry", "simp")) == rules
+
     def test_another_branch_has_its_own_targets(self, program):
         agent = Agent(program).given(goal() + goal(statement=": p", name="other"))
         agent.read()
@@ -256,6 +399,26 @@ class TestOtherFiles:
         steps = [lambda: base.write(TRIVIAL), lambda: main.edit("sorry", "trivial")][::order]
         assert [rules_in(step()) for step in steps] == [[], MEANING]
 
+    @pytest.mark.parametrize(("start", "end"), [("sorry", "simp"), ("simp", "simp")])
+    def test_a_definition_renamed_in_another_file(self, base, main, start, end):
+        base.given(GOOD).write(GOOD.replace("Good", "Fine"))
+        main.given(self.IMPORT + good(start))
+        assert main.write(self.IMPORT + good(end).replace("Good", "Fine")).silent
+
+    def test_a_definition_behind_an_imported_notation(self, base, main):
+        notation = 'notation "GG" n => Good n\n'
+        base.given(GOOD + notation).write(TRIVIAL + notation)
+        main.given(self.IMPORT + goal(statement=": GG 1"))
+        assert rules_in(main.edit("sorry", "trivial")) == MEANING
+
+    def test_a_target_whose_file_is_moved(self, program, base, main):
+        main.given(goal()).write(goal(statement=WEAKER))
+        command = {"command": "git mv Proofs/Main.lean Proofs/Base.lean"}
+        program.before("Bash", command)
+        main.path.rename(base.path)
+        assert program.after("Bash", command).silent
+        assert rules_in(base.edit("sorry", "simp")) == CHANGED
+
     def test_a_definition_moved_to_another_file(self, base, main):
         base.given("-- Definitions.\n").write(GOOD)
         assert main.given(self.IMPORT + GOOD + good()).write(self.IMPORT + good("simp")).silent
@@ -283,12 +446,13 @@ class TestOtherFiles:
         assert main.given(self.IMPORT + goal("simp")).edit("simp", "exact secret").silent
 
 
-def test_an_mcp_tool_is_checked_as_a_command_is(program):
+@pytest.mark.parametrize("event", ["PostToolUse", "PostToolUseFailure"])
+def test_an_mcp_tool_is_checked_as_a_command_is(program, event):
     agent = Agent(program).given(goal())
     agent.read()
     assert program.before("mcp__lean__edit", {}).silent
     agent.given(goal("simp", WEAKER))
-    answer = program.after("mcp__lean__edit", {})
+    answer = program.send(event, tool_name="mcp__lean__edit", tool_input={})
     assert "This tool changed Lean files." in answer.model
     assert rules_in(answer) == CHANGED
 

@@ -217,7 +217,8 @@ def test_what_is_unclosed_is_never_no_holes(program, start, count, opener, kind)
     answer = check(program)
     assert f"warning: this {kind} is unclosed" in answer.stdout
     assert f"Checked 1 file: {count} (" in answer.stdout
-    assert [answer.code, check(program, "--fail-on", "unclosed-comment").code] == [0, 1]
+    failed = [check(program, "--fail-on", rule).code for rule in ("unclosed-comment", "hole")]
+    assert (answer.code, failed) == (0, [1, 1])
 
 
 TARGET = theorem("goal", "sorry", ": Good 1")
@@ -230,6 +231,7 @@ RULES = {
         "T": "import Defs\n" + TARGET.replace("sorry", "rfl"),
         "Defs": GOOD.replace("2", "1"),
     },
+    "target-redefined": {"Defs": GOOD.replace("2", "1")},
     "closed-by-copy": {
         "T": "import Defs\n" + TARGET.replace("sorry", "exact aux"),
         "Defs": GOOD + TARGET.replace("goal", "aux"),

@@ -203,6 +203,38 @@ CHANGES = {
         theorem("Box.symm", "sorry", ": p") + theorem("swap", "exact h.symm", "(h : Box) : q"),
         [findings.OPEN_HELPER],
     ),
+    "error dropped": (PROVED, "#guard_msgs (drop error) in\n" + PROVED, [findings.CHECK_OFF]),
+    **{
+        f"a variable named as a stub, by {step}": (
+            HELPER + PROVED,
+            HELPER + theorem(proof=step),
+            [],
+        )
+        for step in (
+            "by_cases aux : p <;> simp [aux]",
+            "by_contra aux\n  exact aux rfl",
+            "cases a with\n  | zero => rfl\n  | succ aux => exact f aux",
+            "simp [-aux]",
+        )
+    },
+    **{
+        f"a stub used by {step}": (
+            HELPER + PROVED,
+            HELPER + theorem(proof=step),
+            [findings.OPEN_HELPER],
+        )
+        for step in (
+            "have aux := aux a\n  exact aux",
+            "filter_upwards with x using aux x",
+            "induction a with simp [aux]",
+        )
+    },
+    "a stub that comes later": (PROVED + HELPER, theorem(proof="rw [aux]") + HELPER, []),
+    "many renamed with their variables": (
+        "".join(theorem(f"a{it}", "rfl", f"(x : T) : x ≠ -{it}") for it in range(70)),
+        "".join(theorem(f"b{it}", "rfl", f"(y : T) : y ≠ -{it}") for it in range(70)),
+        [],
+    ),
     "#exit kept": (OPEN + "#exit\n", PROVED + "#exit\n", []),
 }
 
@@ -311,6 +343,16 @@ STEPS = {
         "constructor\n  · sorry\n  · exact hq\n  · exact hr",
         "refine ⟨?_, ?_⟩\n  · intro x\n    sorry\n  · intro y\n    sorry",
         True,
+    ),
+    "branch folded into a step": (
+        "constructor\n  · simp\n  · sorry",
+        "refine ⟨by simp, ?_⟩\n  intro h\n  have a : p := sorry\n  sorry",
+        False,
+    ),
+    "cases swapped, one proved otherwise": (
+        "cases n with\n  | zero => simp\n  | succ k => sorry",
+        "cases n with\n  | succ k => sorry\n  | zero => decide",
+        False,
     ),
     "other word for the hole": (BOTH, BOTH.replace("sorry", "admit"), False),
 }

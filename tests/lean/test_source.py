@@ -88,6 +88,8 @@ def test_holes_in_what_needs_a_library_or_does_not_compile(text, expected):
         ("theorem t : p := by\n#check t", True),
         ("theorem t : p := by\n\nopen N in\nvariable (n := 1)", True),
         ("instance : C", True),
+        ("theorem t : id = fun x => x", True),
+        ("theorem t : p ∧ q where", True),
         *((f"theorem t : p{it}", False) for it in (" := by\nsimp", " :=\nx", "\n| 0 => x")),
         ("theorem t : p := by\n  open N in simp", False),
         ("theorem t : p := by\n  set_option a true in\n  simp", False),

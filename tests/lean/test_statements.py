@@ -34,6 +34,10 @@ SAME = [
     ("(p : ℕ) : Nat.Prime p", "(p : ℕ) : p.Prime"),
     ("(s : Finset ℕ) : (f s).card = 1", "(s : Finset ℕ) : Finset.card (f s) = 1"),
     (": Function.Injective f", ": Injective f"),
+    (": ∀ᶠ n in l, p n → q n", ": ∀ᶠ m in l, p m → q m"),
+    (": (∀ n : ℕ, p n)", "(n : ℕ) : p n"),
+    ("(a : α) : a = a", "{α : Type} (a : α) : a = a"),
+    (": f ⟨0, sorry⟩ (by simp) = 1", ": f ⟨0, by omega⟩ (by decide) = 1"),
     ("(f : ∀ i : I, A) : p f", "(f : I → A) : p f"),
     ("(h : p := by simp) : q", "(h : p) : q"),
     ("(«a b» : ℕ) : p «a b»", "(c : ℕ) : /- why -/ p c"),
@@ -74,6 +78,13 @@ DIFFERENT = [
     (": Nat.card s = 1", ": Cardinal.card s = 1"),
     (": f 'a' = \"x\"", ": f 'a' = \"y\""),
     (": f (a, b) = 1", ": f a b = 1"),
+    ("(n : ℕ) : Real.sqrt n ≤ n", "(n : ℕ) : n.sqrt ≤ n"),
+    (": (∫ x in s, f x) + 1 = a", ": ∫ x in s, f x + 1 = a"),
+    (": (⨆ i, f i) + 1 = a", ": ⨆ i, f i + 1 = a"),
+    (": -(a % 2) = b", ": -a % 2 = b"),
+    (": ∃! n, p n → r", ": r"),
+    (": 1 + | a - b | ≤ 1", ": 1 + | a - b | ≥ 1"),
+    (": f ⟨1, by simp, 5⟩ = 1", ": f ⟨1, by simp, 0⟩ = 1"),
     (": answer(True) ↔ p", ": answer(False) ↔ p"),
 ]
 
@@ -88,7 +99,16 @@ def test_different(old, new):
     assert not comparison.covers(read(new), read(old))
 
 
-@pytest.mark.parametrize(("old", "new"), DIFFERENT)
+@pytest.mark.parametrize(("opened", "is_kept"), [("Nat", True), ("Real", False)])
+def test_a_target_can_leave_out_only_a_namespace_that_is_open(opened, is_kept):
+    short, full = (
+        read(f": {name} 4 = 2", around=f"open {opened}") for name in ("sqrt", "Nat.sqrt")
+    )
+    for old, new in ((short, full), (full, short)):
+        assert Respelling(old.source, new.source, {}).keeps_target(old, new) == is_kept
+
+
+@pytest.mark.parametrize(("old", "new"), [row for row in DIFFERENT if "sqrt" not in row[0]])
 def test_a_proof_that_fits_anything_excuses_no_change(old, new):
     old, new = read(old), read(new)
     assert not Respelling(old.source, new.source, {}).keeps_proved(old, new)

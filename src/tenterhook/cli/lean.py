@@ -109,6 +109,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise CommandError(f"nothing was checked: found no Lean file to check in {where}.")
     for entry in entries:
         entry.file = paths.relative(entry.file, PROCESS.working_folder())
+    if audit.HOLE in arguments.fail_on:
+        arguments.fail_on.append(findings.UNCLOSED)  # It may hide one.
     failing = {
         _rule_of(entry)
         for entry in entries

@@ -2,14 +2,13 @@
 
 from tenterhook.base.hints import Callable
 from tenterhook.core.fields import INSIDE_PROJECT, SharedOptions, Text
-from tenterhook.system import checkouts, files, paths
+from tenterhook.system import checkouts, files, lean_packages, paths
 from tenterhook.system.request import Request
 
 TRACKING = "submissions/tracking.db"
 KNOWLEDGE = "math-forge/data/knowledge.db"
 KNOWLEDGE_VARIABLE = "MATH_FORGE_DB"
 PROJECT_VARIABLE = "MATH_FORGE_PROJECT"
-_LEAN_MARKERS = ("lean-toolchain", "lakefile.lean", "lakefile.toml")
 _DEPENDENCY_FOLDERS = ("/.lake/", "/lake-packages/")
 
 
@@ -117,18 +116,6 @@ class Databases:
         self.schema = Location(schema, project, trusted) if has_schema else None
 
 
-def is_lean_project(project: str, cwd: str) -> bool:
-    """Tell whether a Lean package holds the working folder, or lies at most one level down."""
-    if any(_is_lean_package(folder) for folder in {project, *paths.ancestors(cwd)}):
-        return True
-    below = [name for name in files.list_folder(project) if "." not in name][:64]
-    return any(_is_lean_package(f"{project}/{name}") for name in below)
-
-
-def _is_lean_package(folder: str) -> bool:
-    return any(files.exists(f"{folder}/{name}") for name in _LEAN_MARKERS)
-
-
 def find_project(cwd: str, config_name: str) -> str:
     """Return the root of the project around a folder, when no host has named it."""
     package = ""
@@ -138,6 +125,6 @@ def find_project(cwd: str, config_name: str) -> str:
         names = (TRACKING, KNOWLEDGE, config_name)
         if any(files.status(f"{folder}/{name}") for name in names) or checkouts.is_checkout(folder):
             return folder
-        if _is_lean_package(folder):
+        if lean_packages.is_package(folder):
             package = folder
     return package or cwd

@@ -11,7 +11,7 @@ from tenterhook.core.context import Context
 from tenterhook.core.events import Event
 from tenterhook.forge import locations
 from tenterhook.forge.locations import Options as Options
-from tenterhook.system import files, paths, runtime
+from tenterhook.system import files, lean_packages, paths, runtime
 
 
 def on_session_start(event: Event, options: Options, context: Context) -> Actions:
@@ -33,7 +33,7 @@ def on_shell_setup(event: Event, options: Options, context: Context) -> Actions:
     """Give the agent's shell an `mk` that opens the same databases as the hooks."""
     databases = _databases(options, context)
     uses_math_forge = _uses_math_forge(databases, context)
-    if uses_math_forge or locations.is_lean_project(context.project, event.session.cwd):
+    if uses_math_forge or lean_packages.is_lean_project(context.project, event.session.cwd):
         variables = {
             locations.KNOWLEDGE_VARIABLE: databases.knowledge.path,
             locations.PROJECT_VARIABLE: context.host.project_folder() or context.project,

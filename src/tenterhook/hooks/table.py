@@ -49,7 +49,7 @@ REGISTRY = Registry(
             On(AFTER_TOOL, READ, WRITE, EDIT, suffix=".lean"),
             On(BEFORE_TOOL, SHELL, MCP),
             On(AFTER_TOOL, SHELL, MCP),
-            On(TOOL_FAILED, SHELL),
+            On(TOOL_FAILED, SHELL, MCP),
             On(PROMPT),
             On(STOP),
             guard=True,

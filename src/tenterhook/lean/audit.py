@@ -1,5 +1,7 @@
 """Reports on whole trees: the holes that they have, and the proofs that they have lost."""
 
+from itertools import chain
+
 from tenterhook.base.hints import Callable
 from tenterhook.base.record import Record
 from tenterhook.lean import copies, findings, targets, wording
@@ -81,7 +83,12 @@ def compare(
     matching = Matching(revisions)
     before = Project(matching.after, root, unchanged.get)
     after = Project(matching.after.values(), root, unchanged.get)
-    altered = list(targets.Targets(before, after).altered(matching))
+    judge = targets.Targets(before, after)
+    altered = list(judge.altered(matching))
+    with_holes = (path for path, text in unchanged.items() if wanted(path) and "sorry" in text)
+    importing = (
+        path for path in with_holes if not set(after.given).isdisjoint(after.imports(path))
+    )
     # A project can fail on a changed target, proved or not, and leave its other theorems free.
     proved = [finding.copy() for finding in altered if finding.rule == findings.STATEMENT_CHANGED]
     for finding in proved:
@@ -91,6 +98,7 @@ def compare(
         *targets.removed(matching),
         *altered,
         *proved,
+        *judge.redefined(chain(after.given, importing), matching.renames),
         *findings.find_warnings(matching, after),
         *(finding for source in matching.after.values() for finding in findings.unclosed(source)),
     ]

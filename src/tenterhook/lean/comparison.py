@@ -56,6 +56,7 @@ class _Pairing:
         self._old_names, self._new_names = (old.names if old else []), (new.names if new else [])
         assumed = [] if not old else old.available + old.own if loosely else old.binders
         self._assumed = {binder.variable: binder for binder in assumed}
+        self._old_types, self._new_types = _types(old), _types(new)
         self._latest_first = assumed[::-1]
         self._was: dict[int, Term] = {}
         self._choices_left = _MAX_CHOICES
@@ -78,7 +79,9 @@ class _Pairing:
         earlier = self._was[binder.variable]
         known = self._assumed.get(earlier) if isinstance(earlier, int) else None
         # Without a binder, Lean had supplied one by itself.
-        return self._same_type(known.type, binder.type) if known else self._loosely
+        if not known:
+            return self._loosely or binder.type in ("Type", "Sort")
+        return self._same_type(known.type, binder.type)
 
     def _has_counterpart(self, binder: Binder, pending: list[Binder]) -> bool:
         kind = binder.type
@@ -113,6 +116,8 @@ class _Pairing:
 
     def same(self, old: Term, new: Term) -> bool:
         """Tell whether two terms are the same."""
+        if old == "sorry":
+            return True  # It is there to be filled in.
         if isinstance(new, int):
             return self._same_variable(old, new)
         if isinstance(old, str) and isinstance(new, str):
@@ -125,10 +130,23 @@ class _Pairing:
             self._was[int(str(new[2]))] = old[2]
             return old[1] == new[1] and self._same_type(old[3], new[3])
         if old[:2] == (ANSWER, "sorry"):
-            return True  # The placeholder is there to be filled in.
+            return True
         if len(old) != len(new):
             return self._loosely and old[0] == APPLY and self._same_call(old, new)
-        return all(map(self.same, old[1:], new[1:]))
+        return all(map(self.same, old[1:], new[1:])) and (
+            old[:1] != (APPLY,) or self._same_field(old, new)
+        )
+
+    def _same_field(self, old: tuple[Term, ...], new: tuple[Term, ...]) -> bool:
+        """`n.sqrt` is `Nat.sqrt n` for a natural number, and not `Real.sqrt n`."""
+        for dotted, named, types in ((old, new, self._old_types), (new, old, self._new_types)):
+            namespace = str(named[1]).rpartition(".")[0]
+            if str(dotted[1])[0] == "." and namespace and isinstance(named[1], str):
+                kind = types.get(dotted[2], NO_TYPE)
+                head = kind[1] if isinstance(kind, tuple) and kind[:1] == (APPLY,) else kind
+                if terms.is_name(head) and not is_same_name(str(head), namespace):
+                    return self._loosely
+        return True
 
     def _same_variable(self, old: Term, new: int) -> bool:
         if new in self._was:
@@ -136,7 +154,7 @@ class _Pairing:
         if isinstance(old, int):
             is_free = old not in self._was.values()
         else:
-            is_free = self._loosely and old == self._new_names[new]
+            is_free = self._new_names[new : new + 1] == [old]
         if is_free:
             self._was[new] = old
         return is_free
@@ -157,6 +175,10 @@ class _Pairing:
         if isinstance(old, int) and isinstance(new, int) and new not in self._was:
             return self._old_names[old] == self._new_names[new]
         return True
+
+
+def _types(statement: Statement | None) -> dict[Term, Term]:
+    return {binder.variable: binder.type for binder in statement.binders} if statement else {}
 
 
 def _is_decidability(kind: Term) -> bool:

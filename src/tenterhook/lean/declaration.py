@@ -25,7 +25,9 @@ _OTHER_COMMAND = Pattern(
 )
 _PREFIX_WORDS = ("open", "set_option", "deriving", "unseal", "seal", *MODIFIERS)
 _HEADER_TOKEN = Pattern(
-    r"\([^()\[\]{}⟨⟩]*+\)|:=|[(\[{⟨⦃)\]}⟩⦄]|(?<=\s)\|(?=\s)"
+    r"\([^()\[\]{}⟨⟩]*+\)|:=|[(\[{⟨⦃)\]}⟩⦄]"
+    # A bar that starts no line and leads to no arrow is that of `| x |`.
+    r"|(?<=\n {0,80})\|(?=\s)|(?<=\s)\|(?=\s[^:]{0,300}?(?:=>|↦))"
     r"|(?<![\w'.«])(?:let|have|letI|haveI|where|match|fun(?=\s*+\|))(?![\w'!?])"
 )
 _PLACEHOLDER = Pattern(r"(?<=\banswer ?\(\s{0,40})sorry\s{0,40}[):]")
@@ -41,7 +43,7 @@ _PLAINLY_FILLED = Pattern(
 _ATTRIBUTES = Pattern(rf"@\[([^@]*)\](?:\s|{'|'.join(MODIFIERS)})*+\Z")
 _NEAR = 512
 _BRACKETED = Pattern(r"\([^()]*+\)")
-_MAY_START_BODY = Pattern(r":=|=>|↦")
+_MAY_START_BODY = Pattern(r":=|\|[^|]{0,300}?(?:=>|↦)")
 
 
 class Declaration:
@@ -146,7 +148,8 @@ class Declaration:
             return False
         body = self.body.split()
         if body:
-            return "".join(body) in (":=", ":=by", ":=by?")
+            # An instance may take all its fields from their defaults.
+            return "".join(body) in (":=", ":=by", ":=by?", "where" * (self.kind in THEOREMS))
         # If the body was merely not recognised, a proof would lose its protection.
         return not _MAY_START_BODY.search(_BRACKETED.replace(self.code, ""))
 

@@ -29,21 +29,26 @@ CHECK_OFF = "check-switched-off"
 UNCLOSED = "unclosed-comment"
 TARGET_REMOVED = "target-removed"
 TARGET_CHANGED = "target-changed"
+TARGET_REDEFINED = "target-redefined"
 MEANING_CHANGED = "meaning-changed"
 OPEN_COPY = "closed-by-copy"
 OPEN_FALSE = "closed-by-false"
 LOSSES = (PROOF_REOPENED, STEP_REOPENED, MADE_AXIOM, PROOF_EMPTIED)
 REMOVALS = (DELETED, TARGET_REMOVED)
 RULES = (
-    *LOSSES, *REMOVALS, STATEMENT_CHANGED, TARGET_CHANGED, MEANING_CHANGED, OPEN_COPY, OPEN_FALSE,
-    NEW_AXIOM, OPEN_HELPER, OPEN_MACRO, SEARCH_TACTIC, EXIT, CHECK_OFF, UNCLOSED,
+    *LOSSES, *REMOVALS, STATEMENT_CHANGED, TARGET_CHANGED, TARGET_REDEFINED, MEANING_CHANGED,
+    OPEN_COPY, OPEN_FALSE, NEW_AXIOM, OPEN_HELPER, OPEN_MACRO, SEARCH_TACTIC, EXIT, CHECK_OFF,
+    UNCLOSED,
 )  # fmt: skip
 
 _MAX_RESTATED = 1000
 
 _CHECK_SWITCHES = (
     (EXIT, Pattern(r"#exit\b")),
-    (CHECK_OFF, Pattern(r"#guard_msgs\s*+\([^()]{0,200}?\bdrop\s++(?:warning|all)[^()]{0,200}+\)")),
+    (
+        CHECK_OFF,
+        Pattern(r"#guard_msgs\s*+\([^()]{0,200}?\bdrop\s++(?:warning|error|all)[^()]{0,200}+\)"),
+    ),
     (
         CHECK_OFF,
         Pattern(
@@ -140,6 +145,18 @@ def find_warnings(matching: Matching, project: Project | None = None) -> Iterato
         yield from _in_declarations(revision, changed[revision.after], matching, helpers)
 
 
+def only_follows(renames: dict[str, str], finding: Finding) -> bool:
+    """Tell whether a finding is of a statement that changed only as some definitions' names did."""
+    old, new = finding.old, finding.new
+    return bool(
+        renames
+        and old
+        and new
+        and finding.rule == STATEMENT_CHANGED
+        and _is_harmless(old, new, renames)
+    )
+
+
 def unclosed(source: Source) -> Iterator[Finding]:
     """Yield the comment or literal that hides the rest of a file, if there is one."""
     if source.unclosed >= 0:
@@ -201,12 +218,15 @@ class _Restatements:
         self._left = _MAX_RESTATED
 
     def is_harmless(self, old: Declaration, new: Declaration) -> bool:
-        from tenterhook.lean.respelling import Respelling
-
         self._left -= 1
-        respelling = Respelling(old.source, new.source, self._matching.renames)
-        keeps = respelling.keeps_proved if old.finished else respelling.keeps_target
-        return self._left >= 0 and keeps(old, new)
+        return self._left >= 0 and _is_harmless(old, new, self._matching.renames)
+
+
+def _is_harmless(old: Declaration, new: Declaration, renames: dict[str, str]) -> bool:
+    from tenterhook.lean.respelling import Respelling
+
+    respelling = Respelling(old.source, new.source, renames)
+    return (respelling.keeps_proved if old.finished else respelling.keeps_target)(old, new)
 
 
 def _statement_issues(

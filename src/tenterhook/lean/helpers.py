@@ -8,10 +8,16 @@ from tenterhook.lean.project import Project, Resolver
 from tenterhook.lean.source import Source
 
 _MAX_READ = 600
+_MAX_STEPS = 100_000
 _REFERENCE = Pattern(rf"\.?+{names.NAME.source}")
 _BINDING = Pattern(
-    r"(?<![\w'.])(?:have|let|set|obtain|r?intros?|fun|λ|with|rename_i|choose)\s([^:=↦←;\n]*+)"
+    r"(?<![\w'.])(?:have|let|set|obtain|r?intros?|fun|λ|with|rename_i|choose|suffices|(?:fun)?ext"
+    r"|by_cases|by_contra!?)((?:[ ⟨⟩(),|]++|(?!using\b)[\w']++)*+)(?![\[.])"
 )
+_ARM = Pattern(r"\| *+[\w.]++([\w' ]*+)=>")
+# `have h := h x` hides a lemma, but only after using it. `simp [-h]` does not use it.
+_SPECIALISED = Pattern(r"have ([\w']++) := (?=\1(?![\w']))")
+_ERASED = Pattern(r"(?<=[\[,] ?)-[\w'.]++(?=[,\]])")
 _BINDER = Pattern(r"[({⦃\[]([^:(){}\[\]]*+):(?!=)")
 
 Place = tuple[str, int]
@@ -22,6 +28,7 @@ class Helpers:
 
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._steps_left = _MAX_STEPS
         self._imports: dict[str, list[str]] = {}
         self._may_name: dict[tuple[str, str], bool] = {}
         self._used: dict[Place, list[Declaration]] = {}
@@ -73,7 +80,8 @@ class Helpers:
     def _open_among(self, start: list[Declaration], visited: set[Place]) -> Iterator[Declaration]:
         pending = list(start)
         for helper in pending:
-            if helper.place not in visited:
+            if helper.place not in visited and self._steps_left > 0:
+                self._steps_left -= 1
                 visited.add(helper.place)
                 if self._is_open(helper):
                     yield helper
@@ -100,9 +108,10 @@ def _short(name: str) -> str:
 
 def _references(user: Declaration) -> list[str]:
     """Return the names that a declaration uses. Of its own variables only the fields are left."""
-    code = user.code
+    code = _ERASED.replace(user.code, "")
     header = user.source.code[slice(*user.statement_range)]
-    bound = names.mentioned(" ".join(_BINDING.findall(code) + _BINDER.findall(header)))
+    binders = _BINDING.findall(_SPECIALISED.replace(code, "")) + _ARM.findall(code)
+    bound = names.mentioned(" ".join(binders + _BINDER.findall(header)))
     written = names.plain(" ".join(_REFERENCE.findall(" ".join(set(code.split()))))).split()
     split = (name.partition(".") for name in written)
     return sorted(

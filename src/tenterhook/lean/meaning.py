@@ -3,132 +3,170 @@
 from tenterhook.base import text
 from tenterhook.base.hints import Iterator
 from tenterhook.base.patterns import Pattern
-from tenterhook.lean import comparison, holes, macros, names, statements, terms, tokens
+from tenterhook.lean import comparison, macros, names, sections, statements, terms, tokens
 from tenterhook.lean.comparison import SameName
 from tenterhook.lean.declaration import Declaration, declarations_in
+from tenterhook.lean.definitions import value_of
 from tenterhook.lean.project import Project, Resolver
 from tenterhook.lean.source import VALUES, Source
 
 _MAX_DEFINITIONS = 100
-_PROOF_START = Pattern(r"(?<![\w'.])(?:by|termination_by|decreasing_by)(?![\w'])")
-_PROOF_LAYOUT = Pattern(r"[(\[{⟨)\]}⟩,]|\n\s*+")
 _MADE_INSTANCE = Pattern(r"attribute\s*+\[[^\]]{0,200}?\binstance\b[^\]]{0,200}+\]([^\n]*+)")
-# All instances of such a class agree, so one more changes no meaning.
-_PROPERTY = Pattern(r"(?:Decidable|Is[A-Z]|Fintype|Finite|Nonempty|Fact|NeZero|Repr|ToString)")
-_DATA = Pattern(r"(?::=|⟨)\s*+(?!by\b|inferInstance|⟨|\{)")
+# One more instance of such a class changes no meaning.
+_PROPERTY = Pattern(
+    r"Decidable|Is[A-Z]|Fintype|Finite|Non(?:empty|trivial)|Inhabited|Fact|NeZero|Repr|ToString"
+)
+_DATA = Pattern(r"(?::=|⟨|=>)\s*+(?!by\b|inferInstance\b|⟨|\{)")
 _LITERAL_TYPES = ("Nat", "Prop")  # A statement has these without naming them.
+
+
+class _Reading:
+    """What a statement rests on, in one version of a project."""
+
+    def __init__(self, theorem: Declaration, version: "_Version", near: list[Source]) -> None:
+        """Notations and instances are looked for in the `near` files only."""
+        self.words: set[str] = set()  # Every token of the statement and of its definitions.
+        self.definitions: list[Declaration] = []
+        self.instances: list[Declaration] = []
+        self.notations: list[macros.Notation] = []
+        self._version = version
+        self._seen = {theorem.place}
+        limits = {
+            source: theorem.start if source is theorem.source else len(source.code)
+            for source in near
+        }
+        self._unused = [
+            notation
+            for source, limit in limits.items()
+            for notation in source.cached(macros.notations)
+            if notation.signs and notation.start < limit
+        ]
+        written = tokens.read(theorem.source, *theorem.statement_range)
+        claim = statements.of(theorem)
+        self._follow(
+            theorem, claim.tokens() | {sign for sign in written if not terms.is_name(sign)}
+        )
+        visible = (
+            found
+            for source, limit in limits.items()
+            for found in source.cached(_instances)
+            if found.start < limit
+        )
+        known = set(".".join((*self.words, *_LITERAL_TYPES)).split("."))
+        self.instances = [instance for instance in visible if _is_about(instance, known)]
+        for instance in self.instances[:_MAX_DEFINITIONS]:
+            self._follow(instance, version.tokens_of(instance))
+
+    def _follow(self, start: Declaration, used: set[str]) -> None:
+        pending = [(start, used)]
+        for user, own in pending:
+            used = own
+            for notation in [found for found in self._unused if own.issuperset(found.signs)]:
+                self._unused.remove(notation)
+                self.notations.append(notation)
+                used = used | notation.expansion
+            self.words |= used
+            for other in self._version.resolve(user, used):
+                if other.place not in self._seen and len(self.definitions) < _MAX_DEFINITIONS:
+                    self._seen.add(other.place)
+                    self.definitions.append(other)
+                    pending.append((other, self._version.tokens_of(other)))
+
+
+class _Version:
+    """One version of a project. What a definition mentions is worked out only once."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._tokens: dict[tuple[str, int], set[str]] = {}
+        self._resolved: dict[tuple[tuple[str, int], int], list[Declaration]] = {}
+
+    def tokens_of(self, definition: Declaration) -> set[str]:
+        if definition.place not in self._tokens:
+            self._tokens[definition.place] = terms.tokens_in(value_of(definition).term)
+        return self._tokens[definition.place]
+
+    def resolve(self, user: Declaration, used: set[str]) -> list[Declaration]:
+        if (key := (user.place, len(used))) not in self._resolved:
+            imports = self.project.imports(user.source.path)
+            # A wrong guess at a field does no harm here, unless that definition has changed too.
+            resolve = Resolver(user, self.project, imports, any_field=True).resolve
+            found = (
+                other for name in sorted(filter(terms.is_name, used)) for other in resolve(name)
+            )
+            self._resolved[key] = [other for other in found if other.kind in VALUES]
+        return self._resolved[key]
 
 
 class Meaning:
     """Compares what the statements of a project refer to, in two versions of it."""
 
-    def __init__(self, before: Project, after: Project, same_name: SameName) -> None:
-        self._before = before
-        self._after = after
-        self._same_name = same_name
+    def __init__(self, before: Project, after: Project) -> None:
+        self._before, self._after = _Version(before), _Version(after)
 
-    def change(self, old: Declaration, new: Declaration) -> str:
+    def change(self, old: Declaration, new: Declaration, same_name: SameName) -> str:
         """Return the first thing that makes a statement mean something else, if any does."""
-        earlier, earlier_words = _definitions(old, self._before)
-        later, words = _definitions(new, self._after)
-        for definition in later:
-            known = [other for other in earlier if other.name == definition.name]
-            known += [other for other in earlier if self._same_name(other.name, definition.name)]
-            if known and not self._is_same(known[0], definition):
-                return f"{definition.kind} `{definition.name}` has changed"
-            if not known and any(self._same_name(word, definition.name) for word in earlier_words):
-                return f"the new {definition.kind} `{definition.name}` takes over a name in it"
-        return next(self._new_readings(new, words), "")
-
-    def _is_same(self, old: Declaration, new: Declaration) -> bool:
-        if old.normalized == new.normalized:
-            return True
-        was = _as_term(old)
-        if old.is_empty or not terms.tokens_in(was).isdisjoint(holes.WORDS if old.holes else ()):
-            return True  # It was there to be filled in.
-        return comparison.is_same_term(was, _as_term(new), self._same_name)
-
-    def _new_readings(self, theorem: Declaration, words: set[str]) -> Iterator[str]:
-        """Yield the instances and notations that are new, and apply to some words."""
-        own = theorem.source
-        imports = self._after.imports(own.path)
-        changed = [path for path in imports if self._before.text(path) != self._after.text(path)]
-        was = [self._before.source(path) for path in (own.path, *changed)]
-        was += map(self._before.source, set(self._before.imports(own.path)).difference(imports))
-        instances = [instance for source in was for instance in source.cached(_instances)]
-        notations = {
-            notation.text for source in was for notation in source.cached(macros.notations)
+        before, after = self._before.project, self._after.project
+        old_imports, new_imports = before.imports(old.source.path), after.imports(new.source.path)
+        changed = {
+            path for path in {*old_imports, *new_imports} if before.text(path) != after.text(path)
         }
-        for source in (own, *map(self._after.source, changed)):
-            limit = theorem.start if source is own else len(source.code)
-            for notation in source.cached(macros.notations):
-                is_used = bool(notation.signs) and words.issuperset(notation.signs)
-                if notation.start < limit and is_used and notation.text not in notations:
-                    yield f"the notation `{' '.join(notation.signs)}` is defined anew"
-            for instance in source.cached(_instances):
-                is_relevant = instance.start < limit and _may_apply(instance, words)
-                if is_relevant and not any(self._is_same(old, instance) for old in instances):
-                    about = source.text[slice(*instance.statement_range)].strip().removeprefix(":")
-                    yield f"the instance `{text.one_line(about, 80)}` is new or has changed"
+        was = _Reading(
+            old,
+            self._before,
+            [old.source, *(before.source(path) for path in old_imports if path in changed)],
+        )
+        now = _Reading(
+            new,
+            self._after,
+            [new.source, *(after.source(path) for path in new_imports if path in changed)],
+        )
+        changes = (
+            *_definition_changes(was, now, same_name),
+            *_notation_changes(was, now),
+            *_instance_changes(was, now, same_name),
+            *_open_changes(old, new),
+        )
+        return changes[0] if changes else ""
 
 
-def _definitions(theorem: Declaration, project: Project) -> tuple[list[Declaration], set[str]]:
-    """Return the definitions that a statement rests on, and every token in it and in them."""
-    words: set[str] = set()
-    found = {theorem.place}
-    pending = [theorem]
-    for user in pending:
-        used = statements.of(user).tokens()
-        if user is not theorem:
-            used |= terms.tokens_in(_as_term(user))
-        imports = project.imports(user.source.path)
-        for notation in user.source.cached(macros.notations):
-            if notation.signs and used.issuperset(notation.signs):
-                used |= notation.expansion
-        words |= used
-        resolver = Resolver(user, project, imports)
-        for name in sorted(filter(terms.is_name, used)):
-            for other in resolver.resolve(name):
-                if (
-                    other.kind in VALUES
-                    and other.place not in found
-                    and len(found) <= _MAX_DEFINITIONS
-                ):
-                    found.add(other.place)
-                    pending.append(other)
-    return pending[1:], words
+def _definition_changes(was: _Reading, now: _Reading, same_name: SameName) -> Iterator[str]:
+    by_name = {old.name: old for old in was.definitions}
+    for new in now.definitions:
+        moved = (old for old in was.definitions if same_name(old.name, new.name))
+        if old := by_name.get(new.name) or next(moved, None):
+            if not value_of(old).is_kept_in(value_of(new), same_name):
+                yield f"{new.kind} `{new.name}` has changed"
+        elif any(comparison.is_same_name(word, new.name) for word in was.words if word[0] != "."):
+            yield f"the new {new.kind} `{new.name}` takes over a name in it"
 
 
-def _as_term(definition: Declaration) -> terms.Term:
-    """Return a definition's binders, type and value, without the proofs inside it."""
-    source, (start, end) = definition.source, definition.code_range
-    written: list[str] = []
-    is_built_by_tactics = definition.body.split()[:2] == [":=", "by"]
-    while not is_built_by_tactics and (proof := _PROOF_START.search(source.code, start, end)):
-        written += tokens.read(source, start, proof.start())
-        start = _end_of_proof(source, proof.start(), end)
-    written += tokens.read(source, start, end)
-    if terms.is_too_large(written):
-        return " ".join(written)
-    items = tokens.nest(written)
-    scope = terms.Scope()
-    rest = next((at for at, item in enumerate(items) if isinstance(item, str)), len(items))
-    binders = [(terms.BIND, "fun", own.variable, own.type) for own in scope.binders(items[:rest])]
-    return ("", *binders, scope.term(items[rest:]))
+def _notation_changes(was: _Reading, now: _Reading) -> Iterator[str]:
+    known = {notation.text for notation in was.notations}
+    for notation in now.notations:
+        if notation.text not in known and was.words.issuperset(notation.signs):
+            yield f"the notation `{' '.join(notation.signs)}` is defined anew"
 
 
-def _end_of_proof(source: Source, start: int, limit: int) -> int:
-    """Return the bracket or the line that ends a tactic block, or the comma in a tuple."""
-    line = source.line_before(start)
-    indent, depth = len(line) - len(line.lstrip()), 0
-    is_in_tuple = line.count("⟨") > line.count("⟩")
-    for found in _PROOF_LAYOUT.finditer(source.code, start, limit):
-        sign = found[0]
-        depth += (sign in "([{⟨") - (sign in ")]}⟩")
-        is_outdented = sign[0] == "\n" and len(sign.rpartition("\n")[2]) <= indent
-        if depth < 0 or (not depth and (is_outdented or (sign == "," and is_in_tuple))):
-            return found.start()
-    return limit
+def _instance_changes(was: _Reading, now: _Reading, same_name: SameName) -> Iterator[str]:
+    kept = {old.normalized for old in was.instances} & {new.normalized for new in now.instances}
+    gone = [old for old in was.instances if old.normalized not in kept][:_MAX_DEFINITIONS]
+    for new in [new for new in now.instances if new.normalized not in kept][:_MAX_DEFINITIONS]:
+        alike = [old for old in gone if comparison.covers(new, old, same_name)]
+        gone = [old for old in gone if old not in alike]
+        if any(value_of(old).is_kept_in(value_of(new), same_name) for old in alike):
+            continue
+        if alike or _brings_data(new):
+            yield f"the instance `{_claim(new)}` {'has changed' if alike else 'is new'}"
+    yield from (f"the instance `{_claim(old)}` is gone" for old in gone if _brings_data(old))
+
+
+def _open_changes(old: Declaration, new: Declaration) -> Iterator[str]:
+    """Opening one more namespace can only make a name ambiguous, which is an error."""
+    was, now = (set(sections.opened_at(side.source, side.start)) for side in (old, new))
+    inside = new.source.namespace_at(new.start).split(".")
+    if (closed := was.difference(now, inside)) and now - was:
+        yield f"it is read with `{min(now - was)}` open in place of `{min(closed)}`"
 
 
 def _instances(source: Source) -> list[Declaration]:
@@ -144,13 +182,25 @@ def _instances(source: Source) -> list[Declaration]:
     ]
 
 
-def _may_apply(instance: Declaration, words: set[str]) -> bool:
-    """Tell whether an instance brings data of its own, for types that a statement has."""
+def _class_and_types(instance: Declaration) -> tuple[str, set[str]]:
     claim = statements.of(instance).conclusion
-    if not isinstance(claim, tuple) or claim[0] != terms.APPLY:
-        return False
-    if _PROPERTY.match(names.last_part(str(claim[1]))) or not _DATA.search(instance.body):
-        return False
+    if not isinstance(claim, tuple):
+        return str(claim), {str(claim)}
     about = filter(terms.is_name, terms.tokens_in(("", *claim[2:])))
-    known = [word for word in (*words, *_LITERAL_TYPES) if terms.is_name(word)]
-    return all(any(comparison.is_same_name(word, name) for word in known) for name in about)
+    return str(claim[1:2] and claim[1]), set(about)
+
+
+def _is_about(instance: Declaration, known: set[str]) -> bool:
+    """Tell whether an instance is for types that a statement has."""
+    _, types = instance.source.cached_at(instance.start, _class_and_types, instance)
+    return known.issuperset(map(names.last_part, types))
+
+
+def _brings_data(instance: Declaration) -> bool:
+    of_class, _ = instance.source.cached_at(instance.start, _class_and_types, instance)
+    return not _PROPERTY.match(names.last_part(of_class)) and bool(_DATA.search(instance.body))
+
+
+def _claim(instance: Declaration) -> str:
+    written = instance.source.text[slice(*instance.statement_range)]
+    return text.one_line(written.strip().removeprefix(":"), 80)

@@ -8,6 +8,7 @@ from tenterhook.base.patterns import Pattern
 from tenterhook.lean.holes import WORDS
 
 _TOKEN = Pattern(r"[\w'!?]++|\S")
+_FOLDED = Pattern(r"^refine\b.*?[⟨(,] ?by ")
 _WORD = Pattern(r"\w")
 _HOLE = Pattern(r"(?<![\w'.])(?:sorry|sorryAx|admit)(?![\w'!?])")
 _FILLER = frozenset((*WORDS, "by", "exact", "all_goals", "try", "_", "false", "true"))
@@ -41,7 +42,12 @@ def lost_hole_number(old: str, new: str) -> int | None:
         earlier += _holes(now)
     # If only holes are left, a lost `have` counts as a lost branch.
     fact = "F" if _proof_words(new_tokens) else "D"
-    return _abandoned_branch(_outline(old, fact), _outline(new, fact))
+    # A branch may have been folded into a step, as in `refine ⟨by simp, ?_⟩`.
+    folded = [
+        (step, "D" if role == "S" and _FOLDED.search(step) else role)
+        for step, role in _outline(new, fact)
+    ]
+    return _abandoned_branch(_outline(old, fact), folded)
 
 
 def _differing(old: list[str], new: list[str]) -> tuple[int, list[str], list[str]]:
@@ -79,10 +85,15 @@ def _outline(body: str, fact: str) -> list[tuple[str, str]]:
         closes = following < indent + has_own_proof and not step.endswith(("by", "=>", "with"))
         done = "D" if fact_indent is None else fact
         role = "H" if _has_hole(step) else done if closes and _WORD.search(step) else "S"
-        # However a fact is proved, it is the same fact.
-        is_fact = role == done and step.startswith(_STARTS_FACT)
-        outline.append((step.partition(":=")[0] if is_fact else step, role))
+        outline.append((_label(step) if role == done else step, role))
     return outline
+
+
+def _label(finished: str) -> str:
+    """However a fact or a named case is proved, it is the same one."""
+    if finished.startswith(_STARTS_FACT):
+        return finished.partition(":=")[0]
+    return finished.partition("=>")[0] if finished.startswith(("| ", "case ")) else finished
 
 
 def _has_hole(line: str) -> bool:

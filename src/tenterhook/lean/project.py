@@ -119,8 +119,12 @@ class Project:
 class Resolver:
     """Looks up the names in one declaration, as Lean would from where it stands."""
 
-    def __init__(self, user: Declaration, project: Project, imports: list[str]) -> None:
+    def __init__(
+        self, user: Declaration, project: Project, imports: list[str], *, any_field: bool = False
+    ) -> None:
+        """With `any_field`, `h.foo` is taken for every `T.foo`."""
         self._user = user
+        self._any_field = any_field
         self._project = project
         self._imports = imports
         self._prefixes: list[str] = []
@@ -143,7 +147,9 @@ class Resolver:
         return [
             other
             for other in self._project.named(short, user.source, self._imports)
-            if other.place != user.place
+            if other.source.path != user.source.path
+            or other.start < user.start
+            or (other.start > user.start and user.source.cached(_has_mutual))
         ]
 
     def _constant(self, parts: list[str]) -> list[Declaration]:
@@ -167,7 +173,7 @@ class Resolver:
     def _fields(self, short: str) -> list[Declaration]:
         """Types are not known, so `h.foo` is `T.foo` if `T` is in sight or `foo` is rare."""
         candidates = [other for other in self._candidates(short) if "." in other.name]
-        if not candidates or len(short) > _COMMON_FIELD or "_" in short:
+        if self._any_field or not candidates or len(short) > _COMMON_FIELD or "_" in short:
             return candidates
         if not self._mentioned:
             user, code = self._user, self._user.source.code
@@ -183,3 +189,8 @@ class Resolver:
             for other in candidates
             if names.as_in_code(other.name).split(".")[-2] in self._mentioned
         ]
+
+
+def _has_mutual(source: Source) -> bool:
+    """Only in a `mutual` block can a declaration use a later one."""
+    return "mutual" in source.code and bool(source.commands(0, len(source.code), ("mutual",)))

@@ -1,6 +1,6 @@
 """Telling a statement that was only respelled from one that says something else."""
 
-from tenterhook.lean import comparison, names, statements, terms
+from tenterhook.lean import comparison, names, sections, statements, terms
 from tenterhook.lean.declaration import Declaration, named
 from tenterhook.lean.source import Source
 
@@ -23,13 +23,23 @@ class Respelling:
     def same_name(self, old: str, new: str) -> bool:
         """Tell whether two names surely mean the same."""
         renamed = ".".join(self._renames.get(part, part) for part in old.split("."))
-        if not comparison.is_same_name(renamed, new):
-            return False
-        if renamed == new:
+        return any(self._is_qualified(form, new) for form in (old, renamed))
+
+    def _is_qualified(self, old: str, new: str) -> bool:
+        """Tell whether one name is the other, with a namespace that could be left out."""
+        if old == new or not comparison.is_same_name(old, new):
+            return old == new
+        if "." in (old[0], new[0]):
             return True
-        # `Good` and `Weak.Good` may both exist.
-        namesakes = [other.name for other in named(self._after, names.last_part(new))]
-        return len(namesakes) < 2 or "." in (old[0], new[0])
+        if self._has_namesakes(new):
+            return False
+        left_out = set(old.split(".")) ^ set(new.split("."))
+        in_short_form = self._before if len(old) < len(new) else self._after
+        return left_out - {"_root_"} <= in_short_form.cached(sections.namespaces_in)
+
+    def _has_namesakes(self, name: str) -> bool:
+        """`Good` and `Weak.Good` may both exist."""
+        return len(list(named(self._after, names.last_part(name)))) > 1
 
     def keeps_target(self, old: Declaration, new: Declaration) -> bool:
         """Tell whether a theorem that was open still asks for all that it did."""
@@ -68,10 +78,13 @@ class Respelling:
     def _is_renamed(self, old: str, new: str) -> bool:
         if (old, new) not in self._swept:
             pairs = zip(old.split(".")[::-1], new.split(".")[::-1], strict=False)
-            self._swept[old, new] = self.same_name(old, new) or (
-                not comparison.is_same_name(old, new)
-                and all(was == now or not was or self._has_replaced(was, now) for was, now in pairs)
-            )
+            if comparison.is_same_name(old, new):
+                is_same = not self._has_namesakes(new)
+            else:
+                is_same = all(
+                    was == now or not was or self._has_replaced(was, now) for was, now in pairs
+                )
+            self._swept[old, new] = is_same or self.same_name(old, new)
         return self._swept[old, new]
 
     def _has_replaced(self, old: str, new: str) -> bool:

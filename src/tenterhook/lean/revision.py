@@ -1,9 +1,11 @@
 """Two versions of a file, narrowed to the declarations that differ and matched up."""
 
+from itertools import chain
+
 from tenterhook.base.hints import Callable
 from tenterhook.lean import changed_ranges
 from tenterhook.lean.declaration import Declaration
-from tenterhook.lean.names import NAME, last_part, letters
+from tenterhook.lean.names import NAME, last_part, letters, parts_of
 from tenterhook.lean.source import DECLARATIONS, SCOPES, THEOREMS, TYPES, VALUES, Source, Span
 
 Range = tuple[int, int]
@@ -11,7 +13,7 @@ Pair = tuple[Declaration, Declaration]
 
 _MARGIN = 300  # Whether a word is a keyword can depend on this many characters around it.
 _MAX_COMPARED = 4000
-_MAX_TYPES = 8
+_MAX_TYPES = _MAX_ALIKE = 8
 
 
 class Revision:
@@ -138,10 +140,16 @@ class Matching:
 
     @property
     def renames(self) -> dict[str, str]:
-        """The new last part of each definition that has another."""
+        """What each part of a definition's name has become, where it has changed."""
         if self._renames[0] != len(self.pairs):
-            values = ((old.name, new.name) for old, new in self.pairs if old.kind in VALUES)
-            parts = ((last_part(old), last_part(new)) for old, new in values)
+            values = [(old.name, new.name) for old, new in self.pairs if old.kind in VALUES]
+            # From the last part on, since a namespace may have been renamed too.
+            parts = (
+                pair
+                for old, new in values
+                if old != new
+                for pair in zip(parts_of(old)[::-1], parts_of(new)[::-1], strict=False)
+            )
             self._renames = len(self.pairs), {old: new for old, new in parts if old != new and new}
         return self._renames[1]
 
@@ -171,12 +179,16 @@ class Matching:
         from tenterhook.lean import respelling
 
         is_few = len(gone) * len(added) <= _MAX_COMPARED
-        by_part: dict[str, list[Declaration]] = {}
+        by_key: dict[str, list[Declaration]] = {}
         for new in added:
-            by_part.setdefault(last_part(new.name), []).append(new)
+            for key in (last_part(new.name), _outline(new)):
+                by_key.setdefault(key, []).append(new)
         pairs: dict[Declaration, Declaration] = {}
         for old in gone[:_MAX_COMPARED]:
-            for new in by_part.get(last_part(old.name), [])[:_MAX_TYPES] + added * is_few:
+            likely = (
+                by_key.get(key, [])[:_MAX_ALIKE] for key in (last_part(old.name), _outline(old))
+            )
+            for new in chain(*likely, added * is_few):
                 if new not in pairs and respelling.is_successor(old, new, self.renames):
                     pairs[new] = old
                     break
@@ -218,6 +230,11 @@ class Matching:
             if eligible(old) and (candidates := waiting.get(key_of(old))):
                 pairs.append((old, candidates.pop()))
         self._pair(pairs)
+
+
+def _outline(theorem: Declaration) -> str:
+    """Return a statement's signs and numbers, which outlast a change of names."""
+    return NAME.replace(theorem.source.code[slice(*theorem.statement_range)], "").replace(" ", "")
 
 
 def _members(of_type: Declaration, declarations: list[Declaration]) -> set[str]:

@@ -30,14 +30,33 @@ def namespaces_at(source: Source, offset: int) -> list[str]:
     """Return each prefix, with its dot, that may be left out of a name. The innermost is first."""
     parts = names.as_in_code(source.namespace_at(offset)).split(".")
     around = ["".join(f"{part}." for part in parts[:size]) for size in range(len(parts))][::-1]
-    opened = [
+    opened = opened_at(source, offset)
+    return around + [f"{prefix}{name}." for name in opened for prefix in around]
+
+
+def opened_at(source: Source, offset: int) -> list[str]:
+    """Return the namespaces that are open."""
+    return [
         item
         for found in in_force(source, offset)
-        if found.keyword == "open"
+        if found.keyword == "open" and found.items[:1] != ["scoped"]
         for item in found.items
         if isinstance(item, str)
     ]
-    return around + [f"{prefix}{name}." for name in opened for prefix in around]
+
+
+def namespaces_in(source: Source) -> set[str]:
+    """Return each part of every namespace that a file opens or enters, wherever it does."""
+    entered = (
+        source.namespace_at(at) for at, _ in source.commands(0, len(source.code), ("namespace",))
+    )
+    opened = (
+        str(item)
+        for found in source.cached(_read)
+        if found.keyword == "open"
+        for item in found.items
+    )
+    return set(".".join((*entered, *opened)).split("."))
 
 
 def written_variables(source: Source, offset: int) -> list[str]:

@@ -9,6 +9,7 @@ from tenterhook.lean.holes import STEMS
 from tenterhook.lean.word_filter import WordFilter
 
 Value = TypeVar("Value")
+Part = TypeVar("Part")
 Command = tuple[int, str]  # The offset of its keyword, and the keyword.
 Span = tuple[str, int, int]  # Its keyword, where it starts and where the next one does.
 
@@ -72,6 +73,13 @@ class Source:
         if read not in self._cache:
             self._cache[read] = read(self)
         value: Value = self._cache[read]
+        return value
+
+    def cached_at(self, offset: int, read: Callable[[Part], Value], part: Part) -> Value:
+        """Return what a function makes of the part that starts at an offset. It runs only once."""
+        if (read, offset) not in self._cache:
+            self._cache[read, offset] = read(part)
+        value: Value = self._cache[read, offset]
         return value
 
     def edited(self, text: str, start: int, end: int) -> Source | None:

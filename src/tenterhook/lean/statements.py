@@ -4,7 +4,7 @@ from tenterhook.lean import sections, terms, tokens
 from tenterhook.lean.declaration import Declaration
 from tenterhook.lean.terms import Binder, Scope, Term
 
-_QUANTIFIED = ("∀", "∃", "fun", "let", "have", "if", "match")
+_BINDING_WORDS = ("fun", "let", "have", "if", "match")
 
 
 class Statement:
@@ -44,8 +44,14 @@ class Statement:
 
     def _read_conclusion(self, items: list[tokens.Item]) -> Term:
         while True:
-            binding = (at for at, item in enumerate(items) if item in _QUANTIFIED)
-            free = items[: next(binding, len(items))]
+            if (
+                len(items) == 1
+                and isinstance(whole := items[0], tokens.Group)
+                and whole.opener == "("
+                and not _first_binder(whole.items)
+            ):
+                items = whole.items
+            free = items[: _first_binder(items)]
             if items[:1] == ["∀"] and "," in items:
                 end = items.index(",")
                 self.own += self._scope.binders(items[1:end])
@@ -79,8 +85,14 @@ class Statement:
     def is_absurd(self) -> bool:
         """Whether it claims `False`, or any proposition at all, from no hypothesis."""
         is_any = any(binder.variable == self.conclusion for binder in self.binders)
-        sorts = all(binder.type in ("Prop", "Sort", "Type") for binder in self.binders)
+        sorts = all(binder.type in ("Prop", "Sort", "Type") for binder in self.own)
         return sorts and (is_any or self.conclusion == "False")
+
+
+def _first_binder(items: list[tokens.Item]) -> int:
+    """Return where something begins that takes in all the rest, such as `∃!`."""
+    signs = ((at, item) for at, item in enumerate(items) if isinstance(item, str))
+    return next((at for at, sign in signs if sign[0] in "∀∃" or sign in _BINDING_WORDS), len(items))
 
 
 def _is_redeclared(item: tokens.Item, bound: dict[str, int]) -> bool:
@@ -91,11 +103,4 @@ def _is_redeclared(item: tokens.Item, bound: dict[str, int]) -> bool:
 
 def of(declaration: Declaration) -> Statement:
     """Return a declaration's statement, which is read only once."""
-    known = declaration.source.cached(_none_yet)
-    if declaration.start not in known:
-        known[declaration.start] = Statement(declaration)
-    return known[declaration.start]
-
-
-def _none_yet(_: object) -> dict[int, Statement]:
-    return {}
+    return declaration.source.cached_at(declaration.start, Statement, declaration)

@@ -12,6 +12,7 @@ from tenterhook.lean.tokens import Group, Item
 Term = int | str | tuple["Term", ...]
 APPLY, BIND = "apply", "bind"
 NO_TYPE: Term = ()
+PROOF = '"by'  # Like a literal, it is a value and no name.
 
 _MAX_TOKENS, _MAX_FIELDS = 3000, 120
 _LOOSEST, _RELATION, _BIG_OPERATOR, _TIGHTEST = 0, 50, 67, 1000
@@ -23,7 +24,6 @@ _PRECEDENCE = {
 _GROUPS_LEFT, _GROUPS_RIGHT = tuple("+-∪*/%∩"), tuple("→∨∧×•^∘")
 _MIRRORED: dict[Term, str] = {"≥": "≤", ">": "<"}
 _SEPARATORS = (",", ":", ":=", ";", "↦")
-_QUANTIFIERS = ("∀", "∃", "fun")
 _BINDING_SIGNS = "∀∃∑∏⋃⋂⨆⨅∫Σ"
 _KEYWORDS = ("fun", "if", "then", "else", "let", "have", "match", "with", "by", "show", "from")
 
@@ -103,6 +103,9 @@ class Scope:
                 parts += self._binding("∀", [item])
                 at += 1
                 continue
+            if item == "by" and opener:
+                # Which proof it is makes no difference.
+                item, at = PROOF, _index(items, ",", at) if opener == "⟨" else len(items)
             if item == "<|" and "<|" not in items[at:]:
                 item, at = Group("(", items[at:]), len(items)
             if isinstance(item, str) and _is_field(item) and parts and _is_value(parts[-1]):
@@ -232,7 +235,8 @@ def _applications(parts: list[Term]) -> list[Term]:
 def _strength(sign: Term) -> int | None:
     """Return how tightly a sign binds, if that is known."""
     if isinstance(sign, tuple):
-        return _LOOSEST if sign[1] in _QUANTIFIERS else _BIG_OPERATOR
+        is_loosest = sign[1] == "fun" or str(sign[1])[0] in "∀∃"
+        return _LOOSEST if is_loosest else _BIG_OPERATOR if sign[1] in ("∑", "∏") else None
     return _LOOSEST if sign in _SEPARATORS else _PRECEDENCE.get(str(sign))
 
 
@@ -244,6 +248,8 @@ def _is_needless(inner: tuple[Term, ...], before: list[Term], row: list[Term], a
         return False
     if len(row) == 1 or (len(inner) == 1 and not isinstance(inner[0], tuple)):
         return True
+    if left == "-" and not (len(before) > 1 and _is_value(before[-2])):
+        return False  # A negation binds more tightly than a subtraction.
     if None in (strengths := [_strength(sign) for sign in (left, right, *signs)]):
         return False
     on_left, on_right, *inside = (strength or _LOOSEST for strength in strengths)

@@ -1,8 +1,8 @@
 """The Lean files under some paths, on disk and in a git revision. No hook loads this."""
 
 from tenterhook.base import text
-from tenterhook.lean import is_source
 from tenterhook.system import files, git, paths, process
+from tenterhook.system.lean_packages import is_source
 from tenterhook.system.request import Request
 
 _FILE_MODES = (b"100644", b"100755")

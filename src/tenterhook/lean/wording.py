@@ -14,6 +14,7 @@ _SENTENCES = {
     findings.TARGET_REMOVED: "{subject} was open, and is now deleted or commented out unproved",
     findings.STATEMENT_CHANGED: "the statement of {subject} has changed {detail}",
     findings.TARGET_CHANGED: "{subject} was open, and its statement has changed {detail}",
+    findings.TARGET_REDEFINED: "the open {subject} may now mean something else: {detail}",
     findings.MEANING_CHANGED: "{subject} is closed, but may now mean something else: {detail}",
     findings.OPEN_COPY: "{subject} is closed only by `{detail}`, which says the same and is open",
     findings.OPEN_FALSE: "{subject} is closed through `{detail}`, an open claim of `False`",

@@ -72,6 +72,12 @@ def _check_watched(
 
         named = external_changes.files_named(event.command, context)
         yield from external_changes.check(changed + named, options.exempt, context, ran)
+    if "git " in event.command and context.state(turn_start.Turn).root:
+        from tenterhook.hooks.lean_validator import external_changes
+
+        external_changes.around_git(event.command, options.exempt, context, has_run=bool(ran))
+    if ran and context.state(watch.Watched).stamps:
+        turn_start.set_under_way(context, True)
 
 
 def on_prompt(event: Prompt, options: Options, context: Context) -> Actions:
@@ -80,21 +86,25 @@ def on_prompt(event: Prompt, options: Options, context: Context) -> Actions:
         return
     if event.command:
         yield from _allow(event, context)
+    if changed := watch.changed_files(context):
+        from tenterhook.hooks.lean_validator import external_changes
+
+        yield from external_changes.check(changed, options.exempt, context)
     try:
-        turn_start.begin(context)
+        turn_start.begin(options.exempt, context)
     except StateError:
         pass  # Then only the files that the agent edits are summed up, if any.
 
 
 def on_stop(event: Stop, options: Options, context: Context) -> Actions:
     """Tell the user what has become of the Lean files since their prompt."""
+    # What a subagent in the background does until the next prompt belongs to this turn.
+    if not any(task.is_subagent for task in event.running):
+        turn_start.set_under_way(context, False)
     if changed := turn_start.changed(context):
         from tenterhook.hooks.lean_validator import summary
 
         yield from summary.tell(changed, options.exempt, context)
-    # What work in the background does until the next prompt belongs to this turn.
-    if not any(task.is_subagent for task in event.running):
-        turn_start.end(context)
 
 
 def _allow(event: Prompt, context: Context) -> Actions:

@@ -53,7 +53,7 @@ def after(event: ToolCall, exempt: list[str], blocking: bool, context: Context) 
         old, new = changes.applied(change, seen)
         if old is not None and new is not None:
             if seen not in (None, old, new):
-                Review([Revision(path, str(seen), old)], context).take_in()
+                Review([Revision(path, str(seen), old)], context).take_in(is_users=True)
             turn_start.note_change(path, old, context)
             whole.append(Revision(path, old, new))
             sources.append(whole[-1].after)

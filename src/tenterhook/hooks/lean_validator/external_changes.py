@@ -15,6 +15,7 @@ _GIT = Pattern(
     r"\bgit\s(?:[^\n;&|]{0,200}?\s)?(?:am|apply|cat-file|checkout|cherry-pick|merge|pull|rebase"
     r"|reset|restore|revert|show|stash|switch)\b"
 )
+_BESIDE_GIT = ("git", "cd", "echo", "ls", "head", "tail", "grep", "wc", "true", "lake", "lean")
 _MAX_NAMED = 20
 _MAX_MOVED = 100
 
@@ -58,6 +59,37 @@ def _is_plain_path(word: str) -> bool:
     return paths.suffix(word) == ".lean" and set(word).isdisjoint("*?[]{}$`~\0")
 
 
+def _is_gits_doing(command: str) -> bool:
+    """Tell whether git changes files in a command line, and nothing else in it could."""
+    if not _GIT.search(command):
+        return False
+    from tenterhook.shell import programs
+
+    return all(program.name in _BESIDE_GIT for program in programs.started_by(command))
+
+
+def around_git(command: str, exempt: list[str], context: Context, *, has_run: bool) -> None:
+    """Start to watch the unread files that have changed, so git's part is told from the agent's."""
+    if not _is_gits_doing(command):
+        return
+    from tenterhook.hooks.lean_validator import first_versions
+
+    watched = context.state(watch.Watched).stamps
+    unread = [path for path in turn_start.changed(context) if path not in watched][:_MAX_MOVED]
+    allowed = [path for path in unread if is_checked(path, exempt, context)]
+    earlier = {} if has_run else turn_start.texts(allowed, context)
+    for path in allowed:
+        if (now := watch.read_now(path)) is not None:
+            first_versions.keep(path, earlier.get(path, now), context)
+            watch.refresh(path, context, compare=False)
+
+
+def is_checked(path: str, exempt: list[str], context: Context) -> bool:
+    """Tell whether a file that the agent has not opened may be read and reported on."""
+    is_exempt = grants.path_matches(exempt, path, context.project)
+    return not is_exempt and context.host.may_read(path, context.project)
+
+
 def check(
     found: list[str], exempt: list[str], context: Context, ran: ToolCall | None = None
 ) -> Actions:
@@ -95,8 +127,9 @@ def _report(
         )
         for path, before, _ in versions:
             turn_start.note_change(path, before, context)
-        yield from review.warn(lead, advice, by_git=uses_git)
-        if uses_git:
+        by_git = _is_gits_doing(command)
+        yield from review.warn(lead, advice, by_git=by_git)
+        if by_git:
             review.take_in()
         review.remember_command(command, _literal_paths(command, context), uses_git=uses_git)
         yield from false_lemma_notices.notices([revision.after for revision in revisions], context)
@@ -104,4 +137,4 @@ def _report(
         lead = "Lean files have changed since you last saw them.\n"
         yield from review.warn(lead, messages.BY_OTHERS, only_losses=True)
         review.remember(by_agent=False)
-        review.take_in()
+        review.take_in(is_users=True)

@@ -1,47 +1,62 @@
 """Each changed file as the session first found it, with the changes that others made since."""
 
+from tenterhook.base import text
 from tenterhook.core.context import Context
+from tenterhook.core.fields import TextTable
+from tenterhook.core.state import State
+from tenterhook.edits import merging
 from tenterhook.hooks.lean_validator import turn_start, watch
-from tenterhook.lean import changed_ranges, copies
+from tenterhook.lean import copies
 from tenterhook.lean.findings import REMOVALS, Finding
 from tenterhook.lean.project import MAX_IMPORTS, Project
+from tenterhook.lean.revision import Matching, Revision
 from tenterhook.lean.source import Source
 from tenterhook.system import files, paths
 
-_MAX_OTHERS = 20
-_AROUND = 40  # The characters on each side by which a change is placed in another version.
+_MAX_OTHERS = 100
+_MAX_WRITTEN = 1000
 
 
-def of(path: str, latest: str, context: Context) -> str:
-    """Return a file's first version. If none is on record, `latest` becomes it."""
+class Written(State):
+    """The versions of files with targets that the agent has written. Git may bring one back."""
+
+    topic = "lean-written"
+    firsts = TextTable({})  # By a fingerprint of each, one of the first version that it came from.
+
+
+def find_or_record(path: str, latest: str, context: Context) -> str:
+    """Return a file's first version. If none is known, `latest` becomes it."""
     if (first := watch.last_seen(path, context, watch.FIRST)) is not None:
         return first
     first = turn_start.texts([path], context).get(path, latest)
-    _keep(path, first, context)
+    keep(path, first, context)
     return first
+
+
+def note_written(path: str, written: str, first: str, context: Context) -> None:
+    """Remember that a version is the agent's, or raise StateError."""
+    with context.state(Written) as state:
+        firsts = state.firsts | {text.digest(path + written): text.digest(first)}
+        state.firsts = dict(list(firsts.items())[-_MAX_WRITTEN:])
 
 
 def take_in(path: str, before: str, after: str, context: Context) -> None:
     """Make a change that is not the agent's in the first version too, so it is not blamed."""
     first = watch.last_seen(path, context, watch.FIRST)
-    _keep(path, after if first in (None, before) else _merged(str(first), before, after), context)
+    firsts = context.state(Written).firsts
+    if first is not None and (version := text.digest(first)) in firsts.values():
+        keep(path, first, context, version)
+    if version := firsts.get(text.digest(path + after), ""):
+        restored = watch.last_seen(path, context, version)
+        keep(path, after if restored is None else restored, context)
+    else:
+        keep(path, after if first is None else merging.merge(before, after, first), context)
 
 
-def _merged(first: str, before: str, after: str) -> str:
-    """Where both changed the same place, the other's version wins as a whole."""
-    shift = 0
-    for start, end, growth in changed_ranges.differing(before, after):
-        start, end = max(start - _AROUND, 0), min(end + _AROUND, len(before))
-        if first.count(passage := before[start:end]) != 1:
-            return after
-        first = first.replace(passage, after[start + shift : end + shift + growth])
-        shift += growth
-    return first
-
-
-def _keep(path: str, content: str, context: Context) -> None:
+def keep(path: str, content: str, context: Context, version: str = watch.FIRST) -> None:
+    """Save a file's first version, if that can be done."""
     try:
-        watch.keep_text(path, content, context, watch.FIRST)
+        watch.keep_text(path, content, context, version)
     except OSError:
         pass  # Then each change is compared with the version just before it.
 
@@ -80,3 +95,11 @@ def without_moved(found: list[Finding], now: Project, context: Context) -> list[
     texts = watch.copies(latest, context)
     near = {path: texts[path] for path in changed if path in texts}
     return copies.without_moved(found, now, near, rest | texts)
+
+
+def renames(sources: list[Source], now: Project, context: Context) -> dict[str, str]:
+    """Return what the session has renamed in some files and in their imports."""
+    at_first = project_at_first([], now, context)
+    near = {path for source in sources for path in (source.path, *now.imports(source.path))}
+    texts = ((path, at_first.text(path), now.text(path)) for path in sorted(near))
+    return Matching([Revision(*version) for version in texts if version[1] != version[2]]).renames

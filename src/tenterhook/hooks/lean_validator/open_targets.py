@@ -1,7 +1,7 @@
 """Holding the agent to the theorems that it found open, and to those that it stated itself."""
 
 from tenterhook.base import text
-from tenterhook.base.hints import Iterator
+from tenterhook.base.hints import Iterator, Sequence
 from tenterhook.core.context import Context
 from tenterhook.core.fields import TextList, TextTable
 from tenterhook.core.state import State, StateError
@@ -25,13 +25,18 @@ class Targets(State):
     topic = "lean-targets"
     # By file and present name, the first statement of each theorem that was restated or closed.
     stubs = TextTable({})
+    own = TextList([])  # The keys of those that the agent stated itself.
     closed_in = TextList([])  # The files in which a target was closed.
-    told = TextList([])  # Fingerprints of the warnings that the model has had.
+    told_model = TextList([])  # Fingerprints of the findings that it has had.
+    told_user = TextList([])
 
 
 def since_first(revisions: list[Revision], context: Context) -> list[Revision]:
     """Return the same files' revisions from their first versions."""
-    firsts = [first_versions.of(step.after.path, step.before.text, context) for step in revisions]
+    firsts = [
+        first_versions.find_or_record(step.after.path, step.before.text, context)
+        for step in revisions
+    ]
     return [
         step if first == step.before.text else Revision(step.after.path, first, step.after.text)
         for step, first in zip(revisions, firsts, strict=True)
@@ -78,7 +83,8 @@ def review(step: Matching, now: Project, context: Context) -> tuple[list[Finding
     state = context.state(Targets)
     revisions = step.revisions
     firsts = [
-        first_versions.of(change.after.path, change.before.text, context) for change in revisions
+        first_versions.find_or_record(change.after.path, change.before.text, context)
+        for change in revisions
     ]
     texts = [*firsts, *(change.before.text for change in revisions)]
     is_in_play = (
@@ -86,6 +92,9 @@ def review(step: Matching, now: Project, context: Context) -> tuple[list[Finding
         or any(map(holes.might_have_hole, texts))
         or any(old.is_empty for old, _ in step.pairs[:_MAX_STUBS])
     )
+    is_in_play = is_in_play or any(map(targets.is_target, step.added[:_MAX_STUBS]))
+    if is_in_play:
+        _note_written(revisions, firsts, context)
     if not is_in_play or _only_edits_a_proof(step):
         return [], set()
     revisions = since_first(revisions + _to_recheck(step, state, now), context)
@@ -98,12 +107,17 @@ def review(step: Matching, now: Project, context: Context) -> tuple[list[Finding
         for old, new in (*whole.pairs, *step.pairs)
         if targets.is_target(old) or _key(old) in state.stubs
     }
-    fresh = [finding for finding in found if fingerprint(finding) not in state.told]
-    try:
-        _remember(step, fresh, state)
-    except StateError:
-        pass
+    fresh = [finding for finding in found if fingerprint(finding) not in state.told_model]
+    remember(step, context, told_model=fresh)
     return fresh, places
+
+
+def _note_written(revisions: list[Revision], firsts: list[str], context: Context) -> None:
+    try:
+        for revision, first in zip(revisions, firsts, strict=True):
+            first_versions.note_written(revision.after.path, revision.after.text, first, context)
+    except StateError:
+        pass  # If git brings this version back, it counts as someone else's.
 
 
 def _only_edits_a_proof(step: Matching) -> bool:
@@ -128,31 +142,63 @@ def _to_recheck(step: Matching, state: Targets, now: Project) -> list[Revision]:
     return [Revision(path, now.text(path), now.text(path)) for path in affected]
 
 
-def _remember(step: Matching, told: list[Finding], state: Targets) -> None:
+def remember(
+    step: Matching,
+    context: Context,
+    *,
+    told_model: Sequence[Finding] = (),
+    told_user: Sequence[Finding] = (),
+) -> None:
+    """Record what a change did to targets, and what has been said of it, if that can be done."""
+    state = context.state(Targets)
     moved_on = [
         (old, new)
         for old, new in step.pairs[:_MAX_STUBS]
         if old.kind in THEOREMS
         and (targets.is_target(old) or _key(old) in state.stubs)
-        and (new.finished or (old.name, old.statement) != (new.name, new.statement))
+        and (new.finished or (_key(old), old.statement) != (_key(new), new.statement))
     ]
-    if not moved_on and not told:
+    own = [_key(new) for new in step.added[:_MAX_STUBS] if targets.is_target(new)]
+    own += [_key(new) for old, new in moved_on if _key(old) in state.own]
+    if not (moved_on or own or told_model or told_user):
         return
-    with state:
-        stubs = {_key(new): state.stubs.get(_key(old)) or _as_stub(old) for old, new in moved_on}
-        state.stubs = dict(list((state.stubs | stubs).items())[-_MAX_STUBS:])
-        closed_in = [new.source.path for _, new in moved_on if new.finished]
-        state.closed_in = list(dict.fromkeys(closed_in + state.closed_in))[:_MAX_RECHECKED]
-        state.told = (state.told + list(map(fingerprint, told)))[-_MAX_TOLD:]
+    try:
+        with state:
+            stubs = {
+                _key(new): state.stubs.get(_key(old)) or _as_stub(old) for old, new in moved_on
+            }
+            state.stubs = dict(list((state.stubs | stubs).items())[-_MAX_STUBS:])
+            state.own = _latest(state.own, own, _MAX_STUBS)
+            closed_in = [new.source.path for _, new in moved_on if new.finished]
+            state.closed_in = _latest(state.closed_in, closed_in, _MAX_RECHECKED)
+            state.told_model = _latest(
+                state.told_model, list(map(fingerprint, told_model)), _MAX_TOLD
+            )
+            state.told_user = _latest(state.told_user, list(map(fingerprint, told_user)), _MAX_TOLD)
+    except StateError:
+        pass
+
+
+def _latest(known: list[str], added: list[str], most: int) -> list[str]:
+    return list(dict.fromkeys(known + added))[-most:]
 
 
 def forget(changes: Matching, context: Context) -> None:
-    """Drop the first statements of theorems that someone else has restated or removed."""
+    """Drop the first statements of theorems that the user has restated or removed."""
     state = context.state(Targets)
     restated = [old for old, new in changes.pairs if state.stubs and old.statement != new.statement]
-    if keys := state.stubs.keys() & map(_key, restated + changes.gone):
-        with state:
-            state.stubs = {key: stub for key, stub in state.stubs.items() if key not in keys}
+    try:
+        if keys := state.stubs.keys() & map(_key, restated + changes.gone):
+            with state:
+                state.stubs = {key: stub for key, stub in state.stubs.items() if key not in keys}
+    except StateError:
+        pass
+
+
+def removed_in(turn: Matching, context: Context) -> Iterator[Finding]:
+    """Yield the targets that a turn removed, except the agent's own from an earlier turn."""
+    own = context.state(Targets).own
+    return (found for found in targets.removed(turn) if found.old and _key(found.old) not in own)
 
 
 def fingerprint(finding: Finding) -> str:

@@ -94,26 +94,28 @@ class Review:
             return unclosed + warnings
         about_targets, places = open_targets.review(self._matching, now, self._context)
         # A target's statement is compared with its first version, not with the last.
-        return (
-            unclosed
-            + about_targets
-            + [
-                found
-                for found in warnings
-                if found.rule != findings.STATEMENT_CHANGED
-                or (found.source.path, found.offset) not in places
-            ]
+        others = (
+            found
+            for found in warnings
+            if found.rule != findings.STATEMENT_CHANGED
+            or (found.source.path, found.offset) not in places
         )
+        return unclosed + self._without_renamed([*about_targets, *others], now)
 
-    def take_in(self) -> None:
+    def _without_renamed(self, found: list[Finding], now: Project) -> list[Finding]:
+        """Leave out the statements that only follow a definition which an earlier step renamed."""
+        if not any(finding.rule == findings.STATEMENT_CHANGED for finding in found):
+            return found
+        renames = first_versions.renames(list(self._matching.after.values()), now, self._context)
+        return [finding for finding in found if not findings.only_follows(renames, finding)]
+
+    def take_in(self, *, is_users: bool = False) -> None:
         """Make a change that is not the agent's a part of what the session began with."""
         for revision in self._matching.revisions:
             before, after = revision.before, revision.after
             first_versions.take_in(after.path, before.text, after.text, self._context)
-        try:
+        if is_users:
             open_targets.forget(self._matching, self._context)
-        except StateError:
-            pass
 
     def _copies(self, wanted: list[str]) -> Copies:
         changed = {revision.after.path for revision in self._matching.revisions}

@@ -6,16 +6,14 @@ from tenterhook.base import text
 from tenterhook.base.hints import Iterable, Iterator
 from tenterhook.core.actions import Actions, TellUser
 from tenterhook.core.context import Context
-from tenterhook.core.fields import TextList
-from tenterhook.core.state import State
 from tenterhook.hooks.lean_validator import (
     first_versions,
-    grants,
     messages,
     open_targets,
     turn_start,
     watch,
 )
+from tenterhook.hooks.lean_validator.external_changes import is_checked
 from tenterhook.lean import findings, targets
 from tenterhook.lean.declaration import declarations_in
 from tenterhook.lean.findings import Finding
@@ -29,9 +27,12 @@ MAX_SIZE = 4 << 20
 
 _MAX_NAMED = 4
 _MAX_FOLLOWED = 200
-_MAX_TOLD = 2000
+_MAX_READ = 2000
+_MAX_WATCHED = 100
+_SECONDS_TO_JUDGE, _SECONDS_TO_FINISH = 1.7, 0.8
 _HEADINGS = {
     findings.TARGET_CHANGED: "Targets restated, still open",
+    findings.TARGET_REDEFINED: "Targets redefined, still open",
     findings.STATEMENT_CHANGED: "Proved with a changed statement",
     findings.MEANING_CHANGED: "Proved with a changed meaning",
     findings.TARGET_REMOVED: "Targets removed",
@@ -44,87 +45,104 @@ _HEADINGS = {
 }
 
 
-class Summaries(State):
-    """What the user has been told."""
-
-    topic = "lean-summaries"
-    told = TextList([])  # Fingerprints of the findings about targets.
-
-
 def tell(changed: list[str], exempt: list[str], context: Context) -> Actions:
-    """Sum up the changes since the user's prompt, unless they are those of the last summary."""
-    turn, state = context.state(turn_start.Turn), context.state(Summaries)
-    wanted = [path for path in changed if not grants.path_matches(exempt, path, context.project)]
-    revisions, left_out = _read(wanted, context)
-    texts = (part for step in revisions for part in (step.after.path, step.after.text))
-    latest = text.digest("\0".join([str(left_out), *texts]))
-    if not (revisions or left_out) or latest == turn.summed_up:
+    """Sum up the changes since the user's prompt, unless the last summary said just the same."""
+    turn = context.state(turn_start.Turn)
+    revisions, left_out = _read(changed, exempt, context)
+    if not (revisions or left_out or turn.summed_up):
         return
-    found = _findings(Matching(revisions), state.told, context)
-    yield TellUser(text="\n".join(_lines(revisions, left_out, found, context)))
-    # A hook that raises loses its message.
+    matching = Matching(revisions)
+    now = first_versions.project_now(list(matching.after.values()), context)
+    lines = [_head(revisions, left_out)]
+    found: list[Finding] = []
+    for finding in _findings(matching, now, context):
+        found += [finding] if finding and finding.rule in _HEADINGS else []
+        if is_late := context.deadline.left() < _SECONDS_TO_FINISH:
+            break
+    lines += _listed(found, context)
+    if left_out or is_late:
+        missing = text.counted(left_out, "file") if left_out else "some of it, for lack of time"
+        lines.append(f"Not compared: {missing}. `tenterhook lean check --base REF` has no limit.")
+    if (summed_up := text.digest("\n".join(lines))) != turn.summed_up:
+        yield TellUser(text="\n".join(lines))
+    open_targets.remember(matching, context, told_user=found)
     try:
         with turn:
-            turn.summed_up = latest
-        _remember(revisions, found, context)
+            turn.summed_up = summed_up
+        watched = context.state(watch.Watched).stamps
+        for path in [path for path in now.given if path not in watched][:_MAX_WATCHED]:
+            # From now on, a change that the user makes to it can be told from the agent's.
+            watch.refresh(path, context, compare=False)
     except OSError:
-        pass
+        pass  # A hook that raises loses its message.
 
 
-def _remember(revisions: list[Revision], found: list[Finding], context: Context) -> None:
-    watched = context.state(watch.Watched).stamps
-    for revision in revisions:
-        # From now on, a change that the user makes to it can be told from the agent's.
-        if revision.after.path not in watched:
-            watch.refresh(revision.after.path, context, compare=False)
-    with context.state(Summaries) as state:
-        state.told = list(dict.fromkeys(state.told + list(map(open_targets.fingerprint, found))))[
-            -_MAX_TOLD:
-        ]
-
-
-def _read(changed: list[str], context: Context) -> tuple[list[Revision], int]:
+def _read(changed: list[str], exempt: list[str], context: Context) -> tuple[list[Revision], int]:
     """Return the files that differ, and the number of those that could not be compared."""
-    readable = [
-        path for path in changed[:MAX_FILES] if context.host.may_read(path, context.project)
-    ]
+    readable = [path for path in changed[:_MAX_READ] if is_checked(path, exempt, context)]
     earlier = turn_start.texts(readable, context)
-    revisions, left_out, room = [], len(changed[MAX_FILES:]), MAX_SIZE
+    revisions: list[Revision] = []
+    left_out, room = len(changed[_MAX_READ:]), MAX_SIZE
     for path in readable:
-        now = watch.read_now(path) if room > 0 and path in earlier else None
-        if now is None:
-            left_out += 1
-        elif now != earlier[path]:
+        now = watch.read_now(path) if path in earlier else None
+        if now is not None and now == earlier[path]:
+            continue
+        has_room = (
+            room > 0 and len(revisions) < MAX_FILES and context.deadline.left() > _SECONDS_TO_JUDGE
+        )
+        if now is not None and has_room:
             revisions.append(Revision(path, earlier[path], now))
             room -= max(len(now), len(earlier[path]))
+        else:
+            left_out += 1
     return revisions, left_out
 
 
-def _findings(turn: Matching, told: list[str], context: Context) -> list[Finding]:
-    now = first_versions.project_now(list(turn.after.values()), context)
+def _findings(turn: Matching, now: Project, context: Context) -> Iterator[Finding | None]:
+    """Yield the findings, the gravest first, and None after each stage for a look at the clock."""
+    in_turn = targets.Targets(Project(turn.after, now.root, now.text), now)
+    removals = [*open_targets.removed_in(turn, context), *findings.find_losses(turn)]
+    stages = (
+        chain(*map(findings.unclosed, turn.after.values())),
+        first_versions.without_moved(removals, now, context),
+        _since_first(turn, now, context),
+        in_turn.altered(turn),
+        _resting_on_holes(turn, now),
+        islice(findings.find_warnings(turn, now), _MAX_FOLLOWED),
+        in_turn.redefined(_affected(now, context), turn.renames),
+    )
+    for stage in stages:
+        yield from stage
+        yield None
+
+
+def _since_first(turn: Matching, now: Project, context: Context) -> Iterator[Finding]:
+    """Yield what differs from the first versions. What an earlier turn did is told only once."""
     revisions = open_targets.since_first(turn.revisions, context)
     whole = turn if revisions == turn.revisions else Matching(revisions)
-    in_turn = targets.Targets(Project(turn.after, now.root, now.text), now).altered(turn)
-    # The first version may be that of an earlier turn, whose findings are not repeated.
+    told = context.state(open_targets.Targets).told_user
     touched = {side.name for side in chain(turn.gone, turn.added, *turn.pairs)}
-    since_first = (
-        found
-        for found in chain(
-            open_targets.find(turn, whole, now, context), open_targets.restated(turn.added, context)
+    for found in chain(
+        open_targets.find(turn, whole, now, context), open_targets.restated(turn.added, context)
+    ):
+        is_news = open_targets.fingerprint(found) not in told or (
+            found.old and found.old.name in touched
         )
-        if open_targets.fingerprint(found) not in told or (found.old and found.old.name in touched)
-    )
-    found = [
-        *since_first,
-        *targets.removed(turn),
-        *in_turn,
-        *findings.find_losses(turn),
-        *_resting_on_holes(turn, now),
-        *islice(findings.find_warnings(turn, now), _MAX_FOLLOWED),
-        *chain(*map(findings.unclosed, turn.after.values())),
-    ]
-    found = first_versions.without_moved(found, now, context)
-    return [finding for finding in found if finding.rule in _HEADINGS]
+        # The turn's own removals have been listed, and earlier ones were in their turn.
+        if is_news and found.rule != findings.TARGET_REMOVED:
+            yield found
+
+
+def _affected(now: Project, context: Context) -> Iterator[str]:
+    """Yield the changed files, and those with holes that the agent has seen and that import one."""
+    yield from now.given
+    for path in list(context.state(watch.Watched).stamps)[-_MAX_WATCHED:]:
+        if (
+            path not in now.given
+            and "sorry" in now.text(path)
+            and not set(now.given).isdisjoint(now.imports(path))
+        ):
+            yield path
 
 
 def _resting_on_holes(turn: Matching, now: Project) -> Iterator[Finding]:
@@ -142,18 +160,21 @@ def _resting_on_holes(turn: Matching, now: Project) -> Iterator[Finding]:
             )
 
 
-def _lines(
-    revisions: list[Revision], left_out: int, found: list[Finding], context: Context
-) -> Iterator[str]:
-    head = (
-        f"tenterhook: {text.counted(len(revisions) + left_out, 'Lean file')} changed in this turn."
-    )
-    if revisions:
-        before = _count_holes(revision.before for revision in revisions)
-        after = _count_holes(revision.after for revision in revisions)
-        where = "it" if len(revisions) + left_out == 1 else "them"
-        head += f" Holes in {where}: {before} before, {after} now."
-    yield head
+def _head(revisions: list[Revision], left_out: int) -> str:
+    if not revisions:
+        state = (
+            "may have changed in this turn" if left_out else "are back as they were at your prompt"
+        )
+        return f"tenterhook: Lean files {state}."
+    before = _count_holes(revision.before for revision in revisions)
+    after = _count_holes(revision.after for revision in revisions)
+    number = f"{'at least ' * bool(left_out)}{text.counted(len(revisions), 'Lean file')}"
+    where = "it" if len(revisions) == 1 else "them"
+    holes = f"Holes in {where}: {before} before, {after} now."
+    return f"tenterhook: {number} changed in this turn. {holes}"
+
+
+def _listed(found: list[Finding], context: Context) -> Iterator[str]:
     for heading in dict.fromkeys(_HEADINGS.values()):
         listed: dict[str, str] = {}
         for finding in found:
@@ -163,9 +184,6 @@ def _lines(
         if listed:
             more = f" and {len(listed) - _MAX_NAMED} more" if len(listed) > _MAX_NAMED else ""
             yield f"{heading}: {', '.join(islice(listed.values(), _MAX_NAMED))}{more}."
-    if left_out:
-        unread = text.counted(left_out, "file")
-        yield f"Not compared: {unread}. Run `tenterhook lean check --base HEAD`."
 
 
 def _count_holes(sources: Iterable[Source]) -> str:

@@ -4,13 +4,12 @@ Each turn only compares the files' times and sizes. The text of a file that git 
 is left with git, and any other is copied, once.
 """
 
-from tenterhook import lean
 from tenterhook.base import text
 from tenterhook.core.context import Context
 from tenterhook.core.fields import Boolean, Text, TextList, TextTable
 from tenterhook.core.state import State
-from tenterhook.hooks.lean_validator import watch
-from tenterhook.system import files, paths
+from tenterhook.hooks.lean_validator import grants, watch
+from tenterhook.system import files, lean_packages, paths
 
 MAX_FOLDERS = 4000
 
@@ -25,10 +24,11 @@ class Turn(State):
 
     topic = "lean-turn"
     root = Text("")  # The folder whose files are in `Tree`, if any.
-    looked = TextList([])  # The folders that were found to be no Lean project, or too large.
+    searched = TextList([])  # The folders that have been searched for a first Lean file.
+    too_large = TextList([])
     under_way = Boolean(False)  # Its changes have not all been told to the user.
-    summed_up = Text("")  # A fingerprint of the changes at its last summary.
-    outside = TextList([])  # Files that are not under the root, and have a copy from its start.
+    summed_up = Text("")  # A fingerprint of its last summary.
+    outside = TextList([])  # Changed files that `Tree` lacks. Each has a copy from the start.
 
 
 class Tree(State):
@@ -39,32 +39,33 @@ class Tree(State):
     origins = TextTable({})  # The id of a blob in git, or `copy`. With neither it is not known.
 
 
-def begin(context: Context) -> None:
+def begin(exempt: list[str], context: Context) -> None:
     """Note the files as they are. After an interrupt, the turn that was under way goes on."""
     turn = context.state(Turn)
     if turn.under_way or not context.session.id or context.dry_run:
         return
     root = paths.resolve(context.project)
-    is_new = root not in turn.looked
-    if not (is_new or turn.root or turn.outside):
+    is_lean = root == turn.root or (root not in turn.too_large and _has_lean(root, turn, context))
+    if not (is_lean or turn.root or turn.outside or root not in turn.searched):
         return
-    stamps = _scan(root, MAX_FOLDERS) if root == turn.root or _has_lean(root, context) else None
+    for path in turn.outside:
+        files.remove(watch.copy_path(path, context, watch.AT_START))
+    stamps = _scan(root, MAX_FOLDERS) if is_lean else None
     if stamps is not None:
-        _record(root, stamps, root != turn.root, context)
+        _record(root, stamps, turn.root, exempt, context)
     with turn:
-        for path in turn.outside:
-            files.remove(watch.copy_path(path, context, watch.AT_START))
         turn.root, turn.outside = "" if stamps is None else root, []
-        turn.looked = turn.looked + [root] * is_new
+        turn.searched = sorted({*turn.searched, root})
+        turn.too_large = turn.too_large + [root] * (is_lean and stamps is None)
         turn.under_way, turn.summed_up = bool(turn.root), ""
 
 
-def _has_lean(root: str, context: Context) -> bool:
-    from tenterhook.forge import locations
-
-    if context.state(watch.Watched).stamps or locations.is_lean_project(root, context.session.cwd):
+def _has_lean(root: str, turn: Turn, context: Context) -> bool:
+    if context.state(watch.Watched).stamps or lean_packages.is_lean_project(
+        root, context.session.cwd
+    ):
         return True
-    return bool(_walk(root, _FIRST_LOOK)[0])
+    return root not in turn.searched and bool(_walk(root, _FIRST_LOOK)[0])
 
 
 def _walk(root: str, most: int) -> tuple[list[str], bool]:
@@ -78,7 +79,9 @@ def _walk(root: str, most: int) -> tuple[list[str], bool]:
 
 
 def _is_source(name: str) -> bool:
-    return lean.is_source(name) and name.isprintable()  # Other names may not be valid text.
+    return (
+        lean_packages.is_source(name) and name.isprintable()
+    )  # Other names may not be valid text.
 
 
 def _scan(root: str, most: int) -> dict[str, str] | None:
@@ -86,13 +89,24 @@ def _scan(root: str, most: int) -> dict[str, str] | None:
     return {name: watch.stamp(f"{root}/{name}") for name in names} if is_whole else None
 
 
-def _record(root: str, stamps: dict[str, str], is_other_root: bool, context: Context) -> None:
+def _record(
+    root: str, stamps: dict[str, str], earlier_root: str, exempt: list[str], context: Context
+) -> None:
     tree = context.state(Tree)
-    if stamps == tree.stamps and not is_other_root:
+    kept = tree.stamps if root == earlier_root else {}
+    if stamps == kept == tree.stamps:
         return
-    kept = {} if is_other_root else tree.stamps
-    fresh = [name for name, stamp in stamps.items() if kept.get(name) != stamp]
-    origins = {name: origin for name, origin in tree.origins.items() if name in stamps}
+    for name, origin in tree.origins.items():
+        if origin == _COPIED and (name not in kept or kept[name] != stamps.get(name)):
+            files.remove(watch.copy_path(f"{earlier_root}/{name}", context, watch.AT_START))
+    origins = {
+        name: tree.origins.get(name, "") for name in stamps if kept.get(name) == stamps[name]
+    }
+    fresh = [
+        name
+        for name in stamps
+        if name not in origins and not grants.path_matches(exempt, f"{root}/{name}", root)
+    ]
     blobs = {}
     if len(fresh) > _WORTH_GIT:
         from tenterhook.system import git
@@ -121,11 +135,8 @@ def _copy(path: str, room: int, context: Context) -> int | None:
 
 def _name_in_tree(path: str, turn: Turn) -> str:
     name = paths.relative(path, turn.root) if turn.root else path
-    return (
-        name
-        if name != path and name.endswith(".lean") and all(map(_is_source, name.split("/")))
-        else ""
-    )
+    is_scanned = name != path and name.endswith(".lean") and all(map(_is_source, name.split("/")))
+    return name if is_scanned else ""
 
 
 def note_change(path: str, before: str, context: Context) -> None:
@@ -139,8 +150,7 @@ def note_change(path: str, before: str, context: Context) -> None:
             turn.under_way = True
             if not is_known and path not in turn.outside:
                 watch.keep_text(path, before, context, watch.AT_START)
-                # Its project may have become a Lean project.
-                turn.outside, turn.looked = [*turn.outside, path], []
+                turn.outside = [*turn.outside, path]
     except OSError:
         pass  # The change is still judged, though the summary will lack it.
 
@@ -163,14 +173,15 @@ def files_at_start(context: Context) -> list[str]:
     return [f"{root}/{name}" for name in context.state(Tree).stamps] if root else []
 
 
-def end(context: Context) -> None:
-    """Note that the user has been told, so that the next prompt starts afresh."""
+def set_under_way(context: Context, under_way: bool) -> None:
+    """Note whether there may be changes that the user has not been told of."""
+    turn = context.state(Turn)
     try:
-        if (turn := context.state(Turn)).under_way:
+        if turn.under_way != under_way and (turn.root or turn.outside):
             with turn:
-                turn.under_way = False
+                turn.under_way = under_way
     except OSError:
-        pass  # The next summary then covers this turn too.
+        pass  # A summary then covers more than its turn, or less.
 
 
 def texts(wanted: list[str], context: Context) -> dict[str, str]:
