@@ -66,7 +66,7 @@ def jobs(project: Project, binary: Path) -> list[Job]:
             "7,000 Lean files: Stop, one changed",
             argv,
             event("Stop", "changed"),
-            "Targets removed",
+            '"tenterhook: 1 Lean file changed',
             prepare=change_a_file,
         ),
         Job("7,000 Lean files: after closing a target", argv, closed),

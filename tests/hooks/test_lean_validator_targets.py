@@ -216,6 +216,12 @@ CONTEXTS = {
         ": f 0 = 1",
         "",
     ),
+    "a hole filled in with a binder": (
+        "def f : P → Nat\n  | ⟨a, b⟩ => sorry\n",
+        "def f (p : P) : Nat := p.a\n",
+        ": f x = 1",
+        "",
+    ),
     "a measure for termination": (
         "def f (n : Nat) := f (n / 2)\n",
         "def f (n : Nat) := f (n / 2)\ntermination_by n\ndecreasing_by\n  omega\n",
@@ -435,6 +441,13 @@ class TestOtherFiles:
         main.given(both)
         program.prompt("Tidy up.")
         assert rules_in(main.write("-- Empty.\n")) == ["target-removed"]
+
+    def test_a_spare_copy_of_a_file_can_go(self, program, base, main):
+        base.given(goal())
+        main.given(goal()).read()
+        program.prompt("Tidy up.")
+        main.path.unlink()
+        assert program.after("Bash", {"command": "rm Proofs/M*"}).silent
 
     @pytest.mark.parametrize("barrier", ["rule", "link"])
     def test_an_import_that_may_not_be_read_is_not_followed(self, program, base, main, barrier):

@@ -6,6 +6,7 @@ from tenterhook.lean.declaration import Declaration, named
 from tenterhook.lean.findings import Finding
 from tenterhook.lean.project import Project
 from tenterhook.lean.source import THEOREMS, Source
+from tenterhook.system import files
 
 _TELLING_LINE = 16  # A shorter line, such as `simp`, is in every file.
 _MAX_PLACES = 20
@@ -60,18 +61,19 @@ def without_moved(
 ) -> list[Finding]:
     """Leave out the removed theorems that are elsewhere in the project.
 
-    A proof may be in any file. A target must be in one that has changed or is imported, as an old
-    copy that lies around does not make up for it.
+    A proof may be in any file. A target must be in one that has changed or is imported, as a task's
+    statement is often kept apart from its solution; unless its own file is gone, as a spare copy.
     """
     removed = [finding for finding in found if finding.rule in findings.REMOVALS][:_MAX_SOUGHT]
     emptied = {finding.source.path for finding in removed}
     near = changed | {path: now.text(path) for own in emptied for path in (own, *now.imports(own))}
     near |= {path: now.text(path) for path in now.given}
-    for_targets, for_proofs = Copies(near), Copies(others | near)
+    nearby, anywhere = Copies(near), Copies(others | near)
     moved = {
         id(finding)
         for finding in removed
-        if (old := finding.old) and (for_proofs if old.finished else for_targets).have(old)
+        if (old := finding.old)
+        and (nearby if not old.finished and files.exists(old.source.path) else anywhere).have(old)
     }
     return [finding for finding in found if id(finding) not in moved]
 

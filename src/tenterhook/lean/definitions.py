@@ -1,54 +1,52 @@
 """Comparing two versions of a definition, without the proofs inside it."""
 
+from __future__ import annotations
+
 from tenterhook.base.patterns import Pattern
-from tenterhook.lean import comparison, names, sections, terms, tokens
+from tenterhook.lean import comparison, holes, statements, terms, tokens
 from tenterhook.lean.comparison import SameName
 from tenterhook.lean.declaration import Declaration
 from tenterhook.lean.source import Source
 
 _ASIDE = Pattern(r"(?<![\w'.])(?:by|termination_by|decreasing_by|deriving)(?![\w'])")
+_VALUE = Pattern(r"(?::=|=>|↦)\s*+(?:by\s++)?+(\S*+)")
 _LAYOUT = Pattern(r"[(\[{⟨)\]}⟩,]|\n\s*+")
 
 
 class Value:
-    """A definition's variables, binders, type and value."""
+    """A definition's binders, type and value, and the section's variables that it takes in."""
 
     def __init__(self, definition: Declaration) -> None:
-        own = _without_proofs(definition)
-        self.tokens = _variables(definition, own) + own
-        self._term: terms.Term | None = None
+        self._definition = definition
+        self._tokens = _without_proofs(definition)
+        self.term = _as_term(self._tokens)
+        free = {token.partition(".")[0] for token in terms.tokens_in(self.term)}
+        self._variables = {
+            binder.name: terms.tokens_in(binder.type)
+            for binder in statements.of(definition).available
+            if binder.name in free
+        }
 
-    @property
-    def term(self) -> terms.Term:
-        """All of it as one term."""
-        if self._term is None:
-            self._term = _as_term(self.tokens)
-        return self._term
-
-    def is_kept_in(self, new: "Value", same_name: SameName) -> bool:
+    def is_kept_in(self, new: Value, same_name: SameName) -> bool:
         """Tell whether a later version is the same, or only fills in holes."""
-        if self.tokens == new.tokens:
+        if any(new._variables.get(name, kind) != kind for name, kind in self._variables.items()):
+            return False
+        if self._tokens == new._tokens:
             return True
-        if "sorry" in self.tokens:
-            return _fits(" ".join(self.tokens), " ".join(new.tokens))
+        if self._definition.is_empty or self._is_only_a_hole():
+            return comparison.covers(new._definition, self._definition, same_name)
+        if "sorry" in self._tokens:
+            return _fits(" ".join(self._tokens), " ".join(new._tokens))
         return comparison.is_same_term(self.term, new.term, same_name)
+
+    def _is_only_a_hole(self) -> bool:
+        values = _VALUE.findall(self._definition.body)
+        return bool(self._definition.holes) and all(value in holes.WORDS for value in values)
 
 
 def value_of(definition: Declaration) -> Value:
     """Return a definition's value, which is read only once."""
     return definition.source.cached_at(definition.start, Value, definition)
-
-
-def _variables(definition: Declaration, own: list[str]) -> list[str]:
-    """Return the tokens of the section's variables that a definition mentions."""
-    used = {token.partition(".")[0] for token in own}
-    written = sections.written_variables(definition.source, definition.start)
-    taken = " ".join(
-        binder
-        for binder in written
-        if ":" in binder and not used.isdisjoint(names.mentioned(binder.partition(":")[0]))
-    )
-    return tokens.read(Source(taken), 0, len(taken))
 
 
 def _without_proofs(definition: Declaration) -> list[str]:
@@ -66,8 +64,7 @@ def _without_proofs(definition: Declaration) -> list[str]:
             start = _end_of_block(source, aside.start(), end)
         else:
             start = aside.end()
-    kept += tokens.read(source, start, end)
-    return [*kept, "sorry"] if definition.is_empty else kept
+    return kept + tokens.read(source, start, end)
 
 
 def _end_of_block(source: Source, start: int, limit: int) -> int:
@@ -87,7 +84,6 @@ def _end_of_block(source: Source, start: int, limit: int) -> int:
 def _fits(old: str, new: str) -> bool:
     """Tell whether a text is an earlier one with anything in place of each `sorry`."""
     first, *middle, last = (part.strip() for part in f" {old} ".split(" sorry "))
-    first = first.removesuffix(":=").rstrip()  # The value may come after `where`, or in arms.
     at = len(first)
     for part in middle:
         if (at := new.find(part, at)) < 0:
