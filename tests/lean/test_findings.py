@@ -255,6 +255,14 @@ def test_cases_keep_their_verdict_in_a_long_file(case):
     assert ("block" if blocks else "warn" if rules else "pass") == case["expect"]
 
 
+@pytest.mark.parametrize("rest", [" := by\n", " :=\n  -- simp\n", "\n", " := by\n@[simp]\n"])
+def test_an_emptied_proof_is_found_among_many_that_changed(rest):
+    before = [theorem(f"t{it}", "simp", f": p {it}") for it in range(600)]
+    after = [text.replace("simp", "rfl") for text in before]
+    after[300] = f"theorem t300 : p 300{rest}"
+    assert judge("".join(before), "".join(after)) == [findings.PROOF_EMPTIED]
+
+
 def test_an_edit_can_reach_far_beyond_itself():
     assert judge(FILLER, f"/- {FILLER}") == [findings.DELETED] * 40
     hidden = theorem(proof="omega\n  /- " + "note\n" * 200 + "sorry -/")

@@ -34,11 +34,12 @@ _PLACEHOLDER = Pattern(r"(?<=\banswer ?\(\s{0,40})sorry\s{0,40}[):]")
 _BRACKETS = tuple(zip("([{⟨⦃", ")]}⟩⦄", strict=True))
 _LITERALS = Pattern(r'"++')
 _NEED_NO_BODY = ("axiom", "opaque", *TYPES)
-_NO_TERM = rf"\#|@\[|(?:{'|'.join(_PREFIX_WORDS)})\b"
-# A `:=` that is no part of the statement, and after it something that can be no other command.
-_PLAINLY_FILLED = Pattern(
-    r"(?:[^:(lh]++|\([^()]*+\)|:(?!=)|l(?!et)|h(?!ave))*+:=\s*+(?:by\??\s++)?+"
-    rf"(?<!\n)(?!by\b|{_NO_TERM})\S"
+_COMMAND_WORDS = "|".join(
+    ("variable", "attribute", "universe", "include", "omit", *_PREFIX_WORDS, *DECLARATIONS)
+)
+# A `:=` after which the next command may begin at once.
+_NOTHING_FOLLOWS = Pattern(
+    rf":=\s*+(?:by\??+\s*+)?+(?:\Z|(?<=\n {{0,80}})(?:(?<=\n)|[#@]|{_COMMAND_WORDS}))"
 )
 _ATTRIBUTES = Pattern(rf"@\[([^@]*)\](?:\s|{'|'.join(MODIFIERS)})*+\Z")
 _NEAR = 512
@@ -53,7 +54,6 @@ class Declaration:
     _name_end = _end = _body = _trimmed = -1
     _holes: list[Hole] | None = None
     _empty: bool | None = None
-    _header: str | None = None
     _statement: str | None = None
     _normalized: str | None = None
 
@@ -63,6 +63,9 @@ class Declaration:
         self.kind = kind
         self.start = start
         self._limit = limit
+        value = source.code.find(":=", start, limit)
+        # Its text from the keyword up to the first `:=`, if it has one. Nothing is parsed.
+        self.header = source.text[start:value] if value >= 0 else ""
 
     @property
     def place(self) -> tuple[str, int]:
@@ -141,7 +144,11 @@ class Declaration:
     @property
     def is_plainly_filled(self) -> bool:
         """Prefilter: tell, without parsing, that something follows the `:=` of its body."""
-        return bool(_PLAINLY_FILLED.engine.match(self.source.code, self.start, self._limit))
+        code, value = self.source.code, self.start + len(self.header)
+        is_followed = value > self.start and not _NOTHING_FOLLOWS.engine.match(
+            code, value, self._limit
+        )
+        return is_followed and _is_plain_header(code[self.start : value])
 
     def _lacks_body(self) -> bool:
         if self.is_plainly_filled:
@@ -178,14 +185,6 @@ class Declaration:
     def code_range(self) -> tuple[int, int]:
         """Where everything after its name starts and ends."""
         return self._after_name, self._text_end()
-
-    @property
-    def header(self) -> str:
-        """Its text from the keyword up to the first `:=`, if it has one. Nothing is parsed."""
-        if self._header is None:
-            value = self.source.code.find(":=", self.start, self._limit)
-            self._header = self.source.text[self.start : value] if value >= 0 else ""
-        return self._header
 
     @property
     def remainder(self) -> str:
@@ -225,8 +224,8 @@ class Declaration:
 
     @property
     def words(self) -> list[str]:
-        """Its code from the keyword on, cut at white space."""
-        return self.source.code[self.start : self.end].split()
+        """Its code from the keyword up to the next one, cut at white space. Nothing is parsed."""
+        return self.source.code[self.start : self._limit].split()
 
     def _text_end(self) -> int:
         """Return its end, without the attributes and modifiers that belong to the next command."""
@@ -256,6 +255,16 @@ def declarations_in(source: Source) -> Iterator[Declaration]:
     for kind, start, limit in source.spans(0, len(source.code)):
         if kind in DECLARATIONS:
             yield Declaration(source, kind, start, limit)
+
+
+def may_be_empty(declarations: list[Declaration]) -> list[Declaration]:
+    """Prefilter: return those with no `:=`, or with one that nothing seems to follow."""
+    follows = _NOTHING_FOLLOWS.engine.match
+    return [
+        found
+        for found in declarations
+        if not found.header or follows(found.source.code, found.start + len(found.header))
+    ]
 
 
 def open_theorems(source: Source) -> Iterator[Declaration]:

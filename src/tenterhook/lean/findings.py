@@ -4,10 +4,16 @@ from tenterhook.base.hints import Iterator
 from tenterhook.base.patterns import Pattern
 from tenterhook.base.record import Record
 from tenterhook.lean import macros, names, progress
-from tenterhook.lean.declaration import Declaration, open_theorems, proves, stated_by
+from tenterhook.lean.declaration import (
+    Declaration,
+    may_be_empty,
+    open_theorems,
+    proves,
+    stated_by,
+)
 from tenterhook.lean.helpers import Helpers
 from tenterhook.lean.project import Project
-from tenterhook.lean.revision import Matching, Range, Revision
+from tenterhook.lean.revision import Matching, Pair, Range, Revision
 from tenterhook.lean.source import MACROS, THEOREMS, Source
 
 Change = tuple[Declaration | None, Declaration]  # Before (None if it is new) and after.
@@ -41,6 +47,7 @@ RULES = (
     UNCLOSED,
 )  # fmt: skip
 
+_MANY = 500
 _MAX_RESTATED = 1000
 
 _CHECK_SWITCHES = (
@@ -72,18 +79,7 @@ class Finding(Record):
 
 def find_losses(matching: Matching) -> list[Finding]:
     """Return the proofs and parts of proofs that are gone, or replaced by a hole or an axiom."""
-    # Prefilter: one search of the changed ranges saves searching thousands of declarations.
-    finished = {
-        revision.after
-        for revision in matching.revisions
-        if all(revision.after.is_plainly_finished(*span) for span in revision.new_ranges)
-    }
-    suspects = [
-        (old, new)
-        for old, new in matching.pairs
-        if new.source not in finished or not new.is_plainly_filled
-    ]
-    losses = [loss for old, new in suspects if (loss := _loss_between(old, new))]
+    losses = [loss for old, new in _suspects(matching) if (loss := _loss_between(old, new))]
     losses.sort(key=lambda loss: (loss.source.path, loss.offset))
     # `alias ⟨a, b⟩ := c` declares two names.
     directions = (new.statement for new in matching.added if new.kind == "alias" and not new.name)
@@ -103,6 +99,19 @@ def find_losses(matching: Matching) -> list[Finding]:
         else:
             losses.append(Finding(rule=DELETED, source=old.source, offset=old.start, old=old))
     return losses
+
+
+def _suspects(matching: Matching) -> list[Pair]:
+    """Prefilter: one search of the changed ranges saves searching thousands of declarations."""
+    if len(matching.pairs) < _MANY:
+        return matching.pairs
+    finished = {
+        revision.after
+        for revision in matching.revisions
+        if all(revision.after.is_plainly_finished(*span) for span in revision.new_ranges)
+    }
+    emptied = set(may_be_empty([new for _, new in matching.pairs]))
+    return [pair for pair in matching.pairs if pair[1].source not in finished or pair[1] in emptied]
 
 
 def _loss_between(old: Declaration, new: Declaration) -> Finding | None:
@@ -256,7 +265,7 @@ def _tactic_issues(
 def _helper_issues(
     old: Declaration, new: Declaration, matching: Matching, helpers: Helpers
 ) -> list[Issue]:
-    added = set(new.words[2:]).difference(old.words)
+    added = set(new.words).difference(old.words)
     if not helpers.may_name_any(added, new.source) or not (old.finished and new.finished):
         return []
     for helper in helpers.newly_open_behind(new, old, matching.earlier_name):

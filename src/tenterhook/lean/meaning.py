@@ -111,6 +111,8 @@ class Meaning:
         changed = {
             path for path in {*old_imports, *new_imports} if before.text(path) != after.text(path)
         }
+        if not changed and old.source.text[: old.start] == new.source.text[: new.start]:
+            return ""
         was = _Reading(
             old,
             self._before,

@@ -105,6 +105,8 @@ class Project:
         yield from self._named_in(own, short)
         for path in imports:
             if path not in self._parts:
+                if short not in self.text(path):
+                    continue
                 self._parts[path] = declared_parts(self.text(path))
             if short in self._parts[path]:
                 yield from self._named_in(self.source(path), short)

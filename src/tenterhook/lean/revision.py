@@ -92,6 +92,8 @@ def _unmatched(
     spare: dict[str, int] = {}
     for key in filter(set(keys).__contains__, others):
         spare[key] = spare.get(key, 0) + 1
+    if not spare:
+        return [Declaration(source, *span) for span in spans if span[0] in DECLARATIONS]
     left = []
     for (kind, start, limit), key in zip(spans, keys, strict=True):
         if spare.get(key):

@@ -41,7 +41,8 @@ def is_commit(name: str, folder: str, request: Request) -> bool:
 def unchanged_blobs(folder: str, pathspec: str, request: Request) -> dict[str, str]:
     """Return the id of each file that the index has as it stands, by its path from a folder."""
     try:
-        changed = {path for _, path in changes(folder, [pathspec], request, untracked=False)}
+        differing = changes(folder, [pathspec], request, untracked=False)
+        changed = {path for letters, path in differing if letters[1] != " "}
         # Any tag but H marks a file whose changes git does not look at.
         listed = _git(["ls-files", "-z", "-v", "--stage", "--", pathspec], folder, request)
     except NoAnswerError:

@@ -17,6 +17,7 @@ from tenterhook.lean.source import THEOREMS, Source
 _MAX_STUBS = 1000
 _MAX_TOLD = 2000
 _MAX_RECHECKED = 8
+_FEW = 100  # The declarations of a change that are parsed on the chance of finding a target.
 
 
 class Targets(State):
@@ -86,13 +87,17 @@ def review(step: Matching, now: Project, context: Context) -> tuple[list[Finding
         first_versions.find_or_record(change.after.path, change.before.text, context)
         for change in revisions
     ]
-    texts = [*firsts, *(change.before.text for change in revisions)]
+    texts = firsts + [
+        change.before.text for change in revisions if change.before.text not in firsts
+    ]
     is_in_play = (
         state.stubs
         or any(map(holes.might_have_hole, texts))
-        or any(old.is_empty for old, _ in step.pairs[:_MAX_STUBS])
+        or any(
+            old.is_empty for old in (*step.gone[:_FEW], *(pair[0] for pair in step.pairs[:_FEW]))
+        )
     )
-    is_in_play = is_in_play or any(map(targets.is_target, step.added[:_MAX_STUBS]))
+    is_in_play = is_in_play or any(map(targets.is_target, step.added[:_FEW]))
     if is_in_play:
         _note_written(revisions, firsts, context)
     if not is_in_play or _only_edits_a_proof(step):
@@ -105,7 +110,7 @@ def review(step: Matching, now: Project, context: Context) -> tuple[list[Finding
     places: set[object] = {
         new.place
         for old, new in (*whole.pairs, *step.pairs)
-        if targets.is_target(old) or _key(old) in state.stubs
+        if not new.has_same_header(old) and (targets.is_target(old) or _key(old) in state.stubs)
     }
     fresh = [finding for finding in found if fingerprint(finding) not in state.told_model]
     remember(step, context, told_model=fresh)

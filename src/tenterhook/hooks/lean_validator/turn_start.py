@@ -123,7 +123,8 @@ def _record(
 
 def _copy(path: str, room: int, context: Context) -> int | None:
     """Copy a file if it fits and the agent may read it, and return the room that it took."""
-    if room <= 0 or not context.host.may_read(path, context.project):
+    found = files.status(path)
+    if not found or found.st_size >= room or not context.host.may_read(path, context.project):
         return None
     try:
         content = files.read_bytes(path, room)
