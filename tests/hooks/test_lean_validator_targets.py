@@ -264,6 +264,12 @@ CONTEXTS = {
     "an instance of proofs": ("", "instance : CharZero Nat where\n  cast := by simp\n", CLAIM, ""),
     "an instance for another type": ("", "instance : Mul Box := ⟨max⟩\n", CLAIM, ""),
     "a notation that is not used": ("", 'notation "⊠" => 1\n', CLAIM, ""),
+    "a macro that any statement seems to use": (
+        "",
+        'macro a:ident ":" : term => pure a\n',
+        CLAIM,
+        "",
+    ),
     "a tactic": ("", 'macro "n" : tactic => `(tactic| simp)\n', CLAIM, ""),
 }
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from tenterhook.base.hints import Callable
 from tenterhook.lean import statements, terms
 from tenterhook.lean.declaration import Declaration
+from tenterhook.lean.scope import Binder
 from tenterhook.lean.statements import Statement
-from tenterhook.lean.terms import APPLY, BIND, NO_TYPE, Binder, Term
+from tenterhook.lean.terms import APPLY, BIND, NO_TYPE, Term
 from tenterhook.lean.tokens import ANSWER
 
 SameName = Callable[[str, str], bool]

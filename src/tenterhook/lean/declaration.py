@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tenterhook.base.hints import Iterator
 from tenterhook.base.patterns import Pattern
-from tenterhook.lean import names
+from tenterhook.lean import layout, names
 from tenterhook.lean.holes import Hole, find_holes, might_have_hole
 from tenterhook.lean.lexer import LITERAL
 from tenterhook.lean.source import DECLARATIONS, MODIFIERS, THEOREMS, TYPES, Source
@@ -12,35 +12,9 @@ from tenterhook.lean.source import DECLARATIONS, MODIFIERS, THEOREMS, TYPES, Sou
 _NAME = Pattern(
     rf"\s*+(?:(?:inductive|abbrev)\s++|\(\s*+priority\s*+:=[^)]*+\)\s*+)?+({names.NAME.source})"
 )
-# These words can also occur in a proof, so they end it only if indented no more than its start.
-_OTHER_COMMAND = Pattern(
-    # With fewer letters, as in `#s`, it is the size of a set.
-    r"\n( *+)(?:\#(?!adaptation_note)[a-z_]{3}"
-    r"|(?:recall|variable|universe|attribute|export|import|omit|include|(?:builtin_)?initialize"
-    r"|(?:builtin_)?d?simproc(?:_decl)?|run_cmd|run_elab|run_meta|unif_hint|grind_pattern"
-    r"|declare_\w++|register_\w++|add_decl_doc|[a-z]++_wanted)(?![\w'.!?]|\s*+:?=)"
-    # A library's own declaration, such as `informal_lemma foo where`.
-    r"|(?:[a-z]++_(?:lemma|theorem|def|definition|instance|result)|Lemma|Theorem|Statement)"
-    r" \w[^\n]{0,300}?(?: :=| where\b))"
-)
-_PREFIX_WORDS = ("open", "set_option", "deriving", "unseal", "seal", *MODIFIERS)
-_HEADER_TOKEN = Pattern(
-    r"\([^()\[\]{}⟨⟩]*+\)|:=|[(\[{⟨⦃)\]}⟩⦄]"
-    # A bar that starts no line and leads to no arrow is that of `| x |`.
-    r"|(?<=\n {0,80})\|(?=\s)|(?<=\s)\|(?=\s[^:]{0,300}?(?:=>|↦))"
-    r"|(?<![\w'.«])(?:let|have|letI|haveI|where|match|fun(?=\s*+\|))(?![\w'!?])"
-)
 _PLACEHOLDER = Pattern(r"(?<=\banswer ?\(\s{0,40})sorry\s{0,40}[):]")
-_BRACKETS = tuple(zip("([{⟨⦃", ")]}⟩⦄", strict=True))
 _LITERALS = Pattern(r'"++')
 _NEED_NO_BODY = ("axiom", "opaque", *TYPES)
-_COMMAND_WORDS = "|".join(
-    ("variable", "attribute", "universe", "include", "omit", *_PREFIX_WORDS, *DECLARATIONS)
-)
-# A `:=` after which the next command may begin at once.
-_NOTHING_FOLLOWS = Pattern(
-    rf":=\s*+(?:by\??+\s*+)?+(?:\Z|(?<=\n {{0,80}})(?:(?<=\n)|[#@]|{_COMMAND_WORDS}))"
-)
 _ATTRIBUTES = Pattern(rf"@\[([^@]*)\](?:\s|{'|'.join(MODIFIERS)})*+\Z")
 _NEAR = 512
 _BRACKETED = Pattern(r"\([^()]*+\)")
@@ -102,7 +76,7 @@ class Declaration:
     def end(self) -> int:
         """Where the next command begins."""
         if self._end < 0:
-            self._end = _end_of_command(self.source, self.start, self._limit)
+            self._end = layout.end_of_command(self.source, self.start, self._limit)
         return self._end
 
     @property
@@ -145,10 +119,10 @@ class Declaration:
     def is_plainly_filled(self) -> bool:
         """Prefilter: tell, without parsing, that something follows the `:=` of its body."""
         code, value = self.source.code, self.start + len(self.header)
-        is_followed = value > self.start and not _NOTHING_FOLLOWS.engine.match(
+        is_followed = value > self.start and not layout.NOTHING_FOLLOWS.engine.match(
             code, value, self._limit
         )
-        return is_followed and _is_plain_header(code[self.start : value])
+        return is_followed and layout.is_plain_header(code[self.start : value])
 
     def _lacks_body(self) -> bool:
         if self.is_plainly_filled:
@@ -164,7 +138,7 @@ class Declaration:
     def body_start(self) -> int:
         """Where the statement ends: at `:=`, at `where`, or at the first match arm."""
         if self._body < 0:
-            self._body = _find_body(self.source.code, self._after_name, self.end)
+            self._body = layout.find_body(self.source.code, self._after_name, self.end)
         return self._body
 
     @property
@@ -196,7 +170,7 @@ class Declaration:
         header = self.header
         if not header or header != other.header:
             return self.remainder == other.remainder
-        return _is_plain_header(self.source.code[self.start : self.start + len(header)])
+        return layout.is_plain_header(self.source.code[self.start : self.start + len(header)])
 
     @property
     def normalized(self) -> str:
@@ -236,7 +210,7 @@ class Declaration:
         end = floor + len(code[floor : self.end].rstrip())
         while (newline := code.rfind("\n", floor, end)) >= 0:
             line = code[newline:end].strip()
-            if line and not _leads_next_command(line):
+            if line and not layout.leads_next_command(line):
                 break
             end = newline
         self._trimmed = end
@@ -259,7 +233,7 @@ def declarations_in(source: Source) -> Iterator[Declaration]:
 
 def may_be_empty(declarations: list[Declaration]) -> list[Declaration]:
     """Prefilter: return those with no `:=`, or with one that nothing seems to follow."""
-    follows = _NOTHING_FOLLOWS.engine.match
+    follows = layout.NOTHING_FOLLOWS.engine.match
     return [
         found
         for found in declarations
@@ -306,59 +280,3 @@ def proves(source: Source, theorem: Declaration) -> bool:
 
 def _none_proved(_: Source) -> dict[str, set[tuple[str, str]]]:
     return {}
-
-
-def _leads_next_command(line: str) -> bool:
-    words = line.split()
-    if words[0] in ("open", "set_option") and "in" in words:
-        # What follows decides: `open Nat in simp` is a step of the proof.
-        words = words[len(words) - words[::-1].index("in") :]
-    if words and words[0] in MODIFIERS:
-        return all(word in MODIFIERS for word in words)  # `unsafe f` is a term.
-    return not words or words[0].startswith(("@[", "scoped[")) or words[0] in _PREFIX_WORDS
-
-
-def _end_of_command(source: Source, start: int, limit: int) -> int:
-    for other in _OTHER_COMMAND.engine.finditer(source.code, start, limit):
-        line = source.line_before(start)
-        if len(other[1]) <= len(line) - len(line.lstrip()):
-            return other.start()
-    return limit
-
-
-def _find_body(code: str, start: int, end: int) -> int:
-    value = code.find(":=", start, end)
-    if value >= 0 and _is_plain_header(code[start:value]):
-        return value
-    depth = bindings = 0
-    arm = end
-    matching = False
-    for token in _HEADER_TOKEN.engine.finditer(code, start, end):
-        word = token[0]
-        if word in "([{⟨⦃":
-            depth += 1
-        elif word in ")]}⟩⦄":
-            depth = max(depth - 1, 0)
-        elif depth or word[0] == "(":
-            continue
-        elif word == "where" or (word == ":=" and not bindings):
-            return token.start()
-        elif word == "|":
-            if not matching and not bindings:
-                return token.start()
-            arm = min(arm, token.start())
-        elif word in ("match", "fun"):
-            matching = True
-        else:
-            bindings += -1 if word == ":=" else 1
-    return arm
-
-
-def _is_plain_header(code: str) -> bool:
-    """Tell, without lexing, that the `:=` after this code must start the body."""
-    if "let" in code or "have" in code or "where" in code or "|" in code:
-        return False
-    for opener, closer in _BRACKETS:
-        if opener in code and code.count(opener) != code.count(closer):
-            return False
-    return True

@@ -6,6 +6,7 @@ from tenterhook.base.patterns import Pattern
 from tenterhook.lean import comparison, holes, statements, terms, tokens
 from tenterhook.lean.comparison import SameName
 from tenterhook.lean.declaration import Declaration
+from tenterhook.lean.scope import Scope
 from tenterhook.lean.source import Source
 
 _ASIDE = Pattern(r"(?<![\w'.])(?:by|termination_by|decreasing_by|deriving)(?![\w'])")
@@ -96,7 +97,7 @@ def _as_term(written: list[str]) -> terms.Term:
     if terms.is_too_large(written):
         return " ".join(written)
     items = tokens.nest(written)
-    scope = terms.Scope()
+    scope = Scope()
     rest = next((at for at, item in enumerate(items) if isinstance(item, str)), len(items))
     binders = [(terms.BIND, "fun", own.variable, own.type) for own in scope.binders(items[:rest])]
     return ("", *binders, scope.term(items[rest:]))

@@ -87,7 +87,7 @@ def notations(source: Source) -> list[Notation]:
 
 def _signs(code: str) -> tuple[str, ...]:
     read = tokens.read(Source(code), 0, len(code))
-    return tuple(token for token in read if token not in "()[]{}⟨⟩,")
+    return tuple(token for token in read if token not in "()[]{}⟨⟩,:;")
 
 
 def _definitions(source: Source) -> list[Span]:

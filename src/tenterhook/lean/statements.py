@@ -2,7 +2,8 @@
 
 from tenterhook.lean import sections, terms, tokens
 from tenterhook.lean.declaration import Declaration
-from tenterhook.lean.terms import Binder, Scope, Term
+from tenterhook.lean.scope import Binder, Scope, is_dependent_arrow
+from tenterhook.lean.terms import Term
 
 _BINDING_WORDS = ("fun", "let", "have", "if", "match")
 
@@ -55,7 +56,7 @@ class Statement:
             if items[:1] == ["∀"] and "," in items:
                 end = items.index(",")
                 self.own += self._scope.binders(items[1:end])
-            elif terms.is_dependent_arrow(items, 0):
+            elif is_dependent_arrow(items, 0):
                 end = 1
                 self.own += self._scope.binders(items[:end])
             elif "→" in free and "↔" not in free:

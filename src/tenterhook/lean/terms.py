@@ -1,12 +1,10 @@
-"""Reading code as terms that are equal whenever they differ only in spelling.
+"""Terms, in a form in which those that differ only in spelling are equal.
 
 Bound variables become numbers, and parentheses go where they change nothing. Notation that is
 not known stays as it is written, so two terms that differ are never made equal by a guess.
 """
 
-from tenterhook.base.record import Record
 from tenterhook.lean import names
-from tenterhook.lean.tokens import Group, Item
 
 # A bound variable, a token, or a tag with its parts. The tags are APPLY, BIND and the brackets.
 Term = int | str | tuple["Term", ...]
@@ -23,122 +21,8 @@ _PRECEDENCE = {
 }  # fmt: skip
 _GROUPS_LEFT, _GROUPS_RIGHT = tuple("+-∪*/%∩"), tuple("→∨∧×•^∘")
 _MIRRORED: dict[Term, str] = {"≥": "≤", ">": "<"}
-_SEPARATORS = (",", ":", ":=", ";", "↦")
-_BINDING_SIGNS = "∀∃∑∏⋃⋂⨆⨅∫Σ"
+SEPARATORS = (",", ":", ":=", ";", "↦")
 _KEYWORDS = ("fun", "if", "then", "else", "let", "have", "match", "with", "by", "show", "from")
-
-
-class Binder(Record):
-    """A variable or a hypothesis."""
-
-    variable: int
-    name: str
-    type: Term
-    is_instance: bool = False
-
-
-class Scope:
-    """The variables that are bound at some point of a declaration."""
-
-    def __init__(self) -> None:
-        self.bound: dict[str, int] = {}
-        self.names: list[str] = []  # Of every variable so far, by its number.
-
-    def bind(self, name: str, kind: Term, *, is_instance: bool = False) -> Binder:
-        """Add a variable. It hides an earlier one of its name."""
-        number = len(self.names)
-        self.names.append(name)
-        if name != "_":
-            self.bound[name] = number
-        return Binder(variable=number, name=name, type=kind, is_instance=is_instance)
-
-    def binders(self, items: list[Item]) -> list[Binder]:
-        """Bind what is written as in `(a b : T) [C a]`, `a b : T` or `a ∈ s`."""
-        sign = next((at for at, item in enumerate(items) if not _is_operand(item)), len(items))
-        bound_to = self.term(items[sign + 1 :])
-        is_typed = items[sign : sign + 1] == [":"]
-        found = []
-        for item in items[:sign]:
-            if isinstance(item, Group):
-                found += self._bracketed(item)
-            else:
-                found.append(self.bind(item, bound_to if is_typed else NO_TYPE))
-        if is_typed or sign == len(items):
-            return found
-        relation, limit = self._item(items[sign]), _parts(bound_to)
-        conditions = (_tidy([binder.variable, relation, *limit]) for binder in found)
-        return found + [self.bind("_", condition) for condition in conditions]
-
-    def _bracketed(self, group: Group) -> list[Binder]:
-        items = group.items[: _index(group.items, ":=")]  # A default value states nothing.
-        colon = _index(items, ":")
-        if group.opener == "[":
-            name = items[0] if colon == 1 < len(items) and isinstance(items[0], str) else ""
-            kind = self.term(items[2:] if name else items)
-            return [self.bind(name or "_", kind, is_instance=True)]
-        kind = self.term(items[colon + 1 :])
-        found = []
-        for item in items[:colon]:
-            if isinstance(item, Group):
-                found += self._bracketed(item)
-            elif item != ",":
-                found.append(self.bind(item, kind))
-        return found
-
-    def term(self, items: list[Item], opener: str = "") -> Term:
-        """Return the term that some items stand for, if need be within a bracket."""
-        outer, parts, at = self.bound, list[Term](), 0
-        self.bound = dict(outer)
-        if opener == "{" and (bar := min(_index(items, "|"), _index(items, "//"))) < len(items):
-            parts, at = self._binding(str(items[bar]), items[:bar]), bar + 1
-        while at < len(items):
-            item, at = items[at], at + 1
-            if isinstance(item, str) and (item == "fun" or item[0] in _BINDING_SIGNS):
-                end = _index(items, "↦" if item == "fun" else ",", at)
-                if at < end < len(items) and _is_operand(items[at]):
-                    parts += self._binding(item, items[at:end])
-                    at = end + 1
-                    continue
-            if is_dependent_arrow(items, at - 1):
-                parts += self._binding("∀", [item])
-                at += 1
-                continue
-            if item == "by" and opener:
-                # Which proof it is makes no difference.
-                item, at = PROOF, _index(items, ",", at) if opener == "⟨" else len(items)
-            if item == "<|" and "<|" not in items[at:]:
-                item, at = Group("(", items[at:]), len(items)
-            if isinstance(item, str) and _is_field(item) and parts and _is_value(parts[-1]):
-                parts[-1] = _projected(_unbracketed(parts[-1]), item[1:].split("."))
-            else:
-                parts.append(self._item(item))
-        self.bound = outer
-        return _tidy(_as_arrows(parts))
-
-    def _binding(self, sign: str, items: list[Item]) -> list[Term]:
-        return [(BIND, sign, binder.variable, binder.type) for binder in self.binders(items)]
-
-    def _item(self, item: Item) -> Term:
-        if isinstance(item, Group):
-            return (item.opener, *_parts(self.term(item.items, item.opener)))
-        first, *fields = item.split(".")
-        return _projected(self.bound[first], fields) if first in self.bound else item
-
-
-def is_dependent_arrow(items: list[Item], at: int) -> bool:
-    """Tell whether `(a : T) →`, which is `∀ a : T,`, starts at some place."""
-    if items[at + 1 : at + 2] != ["→"] or not isinstance(group := items[at], Group):
-        return False
-    bound = group.items[: _index(group.items, ":")]
-    starts_term = not at or items[at - 1] in (*_SEPARATORS, "→")
-    return starts_term and len(bound) < len(group.items) and all(map(is_name, bound))
-
-
-def _index(items: list[Item], token: str, start: int = 0) -> int:
-    try:
-        return items.index(token, start)
-    except ValueError:
-        return len(items)
 
 
 def is_too_large(tokens: list[str]) -> bool:
@@ -151,39 +35,27 @@ def is_name(term: object) -> bool:
     return isinstance(term, str) and term not in _KEYWORDS and term.lstrip(".")[:1] in names.STARTS
 
 
-def _is_field(token: str) -> bool:
-    return token[0] == "." and len(token) > 1
-
-
-def _is_operand(item: Item) -> bool:
-    return isinstance(item, Group) or _is_value(item)
-
-
-def _is_value(term: Term) -> bool:
+def is_value(term: Term) -> bool:
+    """Tell a value from a sign, a keyword or a binder."""
     if isinstance(term, str):
         return is_name(term) or term[0].isdigit() or term[0] == '"'
     return isinstance(term, int) or term[0] != BIND
 
 
-def _projected(value: Term, fields: list[str]) -> Term:
-    for field in fields:
-        value = (APPLY, f".{field}", value)
-    return value
-
-
-def _parts(term: Term) -> tuple[Term, ...]:
+def parts_of(term: Term) -> tuple[Term, ...]:
+    """Return the row of values and signs that a term is."""
     return (
         term[1:] if isinstance(term, tuple) and term[:1] == ("",) else (term,) if term != () else ()
     )
 
 
-def _unbracketed(term: Term) -> Term:
+def unbracketed(term: Term) -> Term:
     """Return a single value without the parentheses around it."""
     is_single = isinstance(term, tuple) and len(term) == 2 and term[0] == "("
-    return _unbracketed(term[1]) if isinstance(term, tuple) and is_single else term
+    return unbracketed(term[1]) if isinstance(term, tuple) and is_single else term
 
 
-def _as_arrows(parts: list[Term]) -> list[Term]:
+def as_arrows(parts: list[Term]) -> list[Term]:
     """Turn a leading `∀ a : T,` whose variable is not used into `T →`."""
     at = 0
     while at < len(parts) and isinstance(part := parts[at], tuple) and part[:2] == (BIND, "∀"):
@@ -193,12 +65,12 @@ def _as_arrows(parts: list[Term]) -> list[Term]:
             and "↔" not in parts
             and part[2] not in variables_in(tuple(parts[at:]))
         ):
-            parts[at - 1 : at] = [("(", *_parts(part[3])), "→"]
+            parts[at - 1 : at] = [("(", *parts_of(part[3])), "→"]
             at += 1
     return parts
 
 
-def _tidy(parts: list[Term]) -> Term:
+def tidy(parts: list[Term]) -> Term:
     """Return a row of values and signs as one term."""
     row: list[Term] = []
     applied = _applications(parts)
@@ -216,11 +88,11 @@ def _applications(parts: list[Term]) -> list[Term]:
     row: list[Term] = []
     run: list[Term] = []
     for part in (*parts, ","):
-        if _is_value(part):
+        if is_value(part):
             run.append(part)
             continue
         if len(run) > 1:
-            head, *arguments = map(_unbracketed, run)
+            head, *arguments = map(unbracketed, run)
             is_call = isinstance(head, tuple) and head[0] == APPLY
             run = [
                 (*head, *arguments)
@@ -237,18 +109,18 @@ def _strength(sign: Term) -> int | None:
     if isinstance(sign, tuple):
         is_loosest = sign[1] == "fun" or str(sign[1])[0] in "∀∃"
         return _LOOSEST if is_loosest else _BIG_OPERATOR if sign[1] in ("∑", "∏") else None
-    return _LOOSEST if sign in _SEPARATORS else _PRECEDENCE.get(str(sign))
+    return _LOOSEST if sign in SEPARATORS else _PRECEDENCE.get(str(sign))
 
 
 def _is_needless(inner: tuple[Term, ...], before: list[Term], row: list[Term], at: int) -> bool:
     """Tell whether the parentheses at some place of a row change nothing."""
-    signs = [part for part in inner if not _is_value(part)]
+    signs = [part for part in inner if not is_value(part)]
     left, right = before[-1] if before else ",", row[at + 1] if at + 1 < len(row) else ","
     if not inner or any(sign in (",", ":", "·") for sign in signs):
         return False
     if len(row) == 1 or (len(inner) == 1 and not isinstance(inner[0], tuple)):
         return True
-    if left == "-" and not (len(before) > 1 and _is_value(before[-2])):
+    if left == "-" and not (len(before) > 1 and is_value(before[-2])):
         return False  # A negation binds more tightly than a subtraction.
     if None in (strengths := [_strength(sign) for sign in (left, right, *signs)]):
         return False
@@ -269,7 +141,7 @@ def _mirrored(row: list[Term]) -> list[Term]:
     turned: list[Term] = []
     clause: list[Term] = []
     for part in (*row, ","):
-        strength = None if _is_value(part) else _strength(part)
+        strength = None if is_value(part) else _strength(part)
         if strength is None or strength >= _RELATION:
             clause.append(part)
             continue
