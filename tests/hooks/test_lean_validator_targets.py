@@ -270,6 +270,14 @@ CONTEXTS = {
         CLAIM,
         "",
     ),
+    "an instance that no sign uses": ("", "instance : Tidy X := ⟨f⟩\n", "(a : X) : p a", ""),
+    "a local instance of any class": (
+        "",
+        "local instance : Topo X := ⟨f⟩\n",
+        "(a : X) : p a",
+        "Topo X",
+    ),
+    "a structure on numbers": ("", "instance : Topo ℝ := ⟨f⟩\n", "(a : ℝ) : p a", "Topo ℝ"),
     "a tactic": ("", 'macro "n" : tactic => `(tactic| simp)\n', CLAIM, ""),
 }
 
@@ -290,6 +298,12 @@ def test_what_a_statement_means(program, before, after, statement, cause):
     answer = agent.write(after + goal("simp", statement))
     assert rules_in(answer) == MEANING * bool(cause)
     assert cause in answer.model
+
+
+def test_a_new_variable_is_named_when_the_statement_is_only_respelled(program):
+    agent = Agent(program).given(goal())
+    answer = agent.write("variable [Fact False]\n" + goal("simp", "{k : ℕ} : k * k ≠ 2"))
+    assert (rules_in(answer), "[Fact False]" in answer.model) == (MEANING, True)
 
 
 def test_the_first_statement_is_shown_and_told_once(program):

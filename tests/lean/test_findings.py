@@ -203,6 +203,11 @@ CHANGES = {
         theorem("Box.symm", "sorry", ": p") + theorem("swap", "exact h.symm", "(h : Box) : q"),
         [findings.OPEN_HELPER],
     ),
+    "renamed and restated, with its proof": (
+        theorem("a", "rw [f, g, h]\n  exact le_trans i j", ": x ≤ y"),
+        theorem("b", "rw [f, g, h]\n  exact le_trans i j", "(k : p) : x ≤ y"),
+        [findings.STATEMENT_CHANGED],
+    ),
     "error dropped": (PROVED, "#guard_msgs (drop error) in\n" + PROVED, [findings.CHECK_OFF]),
     **{
         f"a variable named as a stub, by {step}": (

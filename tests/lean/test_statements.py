@@ -35,6 +35,8 @@ SAME = [
     ("(s : Finset ℕ) : (f s).card = 1", "(s : Finset ℕ) : Finset.card (f s) = 1"),
     (": Function.Injective f", ": Injective f"),
     (": ∀ᶠ n in l, p n → q n", ": ∀ᶠ m in l, p m → q m"),
+    ("(M : Type) [AddCommGroup M] : p M", "(M : Type) [AddCommMonoid M] : p M"),
+    (": f ((g i)⁻¹' s) = 1", ": f (g i ⁻¹' s) = 1"),
     (": (∀ n : ℕ, p n)", "(n : ℕ) : p n"),
     ("(a : α) : a = a", "{α : Type} (a : α) : a = a"),
     (": f ⟨0, sorry⟩ (by simp) = 1", ": f ⟨0, by omega⟩ (by decide) = 1"),

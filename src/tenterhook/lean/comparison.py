@@ -12,11 +12,16 @@ from tenterhook.lean.tokens import ANSWER
 
 SameName = Callable[[str, str], bool]
 
-# Each of these follows from the classes beside it, so assuming it instead assumes no more.
-_FOLLOWS_FROM: dict[Term, tuple[str, ...]] = {
-    "Finite": ("Fintype",),
-    "Countable": ("Fintype", "Finite"),
-}
+# In each row a class follows from the later ones, so assuming it instead assumes no more.
+_HIERARCHIES = (
+    "Countable Finite Fintype",
+    "Preorder PartialOrder LinearOrder",
+    "Semiring Ring CommRing Field",
+    "Semiring CommSemiring CommRing Field",
+    "IsFiniteMeasure IsZeroOrProbabilityMeasure IsProbabilityMeasure",
+    *(f"{add}Monoid {add}Group {add}CommGroup" for add in ("", "Add")),
+    *(f"{add}Monoid {add}CommMonoid {add}CommGroup" for add in ("", "Add")),
+)
 _MAX_CHOICES = 150
 
 
@@ -88,7 +93,7 @@ class _Pairing:
         kind = binder.type
         kinds = [kind]
         if isinstance(kind, tuple) and kind[:1] == (APPLY,):
-            kinds += [(APPLY, other, *kind[2:]) for other in _FOLLOWS_FROM.get(kind[1], ())]
+            kinds += [(APPLY, other, *kind[2:]) for other in _stronger_than(kind[1])]
         paired = len(self._was)
         # Most hypotheses keep their name, and their order.
         for known in sorted(self._latest_first, key=lambda known: known.name != binder.name):
@@ -176,6 +181,11 @@ class _Pairing:
         if isinstance(old, int) and isinstance(new, int) and new not in self._was:
             return self._old_names[old] == self._new_names[new]
         return True
+
+
+def _stronger_than(name: Term) -> set[str]:
+    rows = (row.split() for row in _HIERARCHIES)
+    return {other for row in rows if name in row for other in row[row.index(str(name)) + 1 :]}
 
 
 def _types(statement: Statement | None) -> dict[Term, Term]:

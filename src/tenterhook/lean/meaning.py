@@ -17,6 +17,12 @@ _PROPERTY = Pattern(
     r"Decidable|Is[A-Z]|Fintype|Finite|Non(?:empty|trivial)|Inhabited|Fact|NeZero|Repr|ToString"
 )
 _DATA = Pattern(r"(?::=|⟨|=>)\s*+(?!by\b|inferInstance\b|⟨|\{)")
+# The classes that give signs and numerals their meaning.
+_BEHIND_SIGNS = Pattern(
+    r"^(?:H?(?:Add|Sub|S?Mul|Div|Mod|Pow)|Neg|Inv|L[ET]|Dvd|Zero|One|OfNat|Membership|HasSubset"
+    r"|Union|Inter|Norm|Dist|Coe\w*)$|(?:Cast|[Oo]rder|Monoid|Group|[Rr]ing|Field)$"
+)
+_NUMBERS = ("Nat", "Int", "Rat", "Real", "Complex")
 _LITERAL_TYPES = ("Nat", "Prop")  # A statement has these without naming them.
 
 
@@ -158,9 +164,11 @@ def _instance_changes(was: _Reading, now: _Reading, same_name: SameName) -> Iter
         gone = [old for old in gone if old not in alike]
         if any(value_of(old).is_kept_in(value_of(new), same_name) for old in alike):
             continue
-        if alike or _brings_data(new):
+        if alike or _may_take_over(new, now.words):
             yield f"the instance `{_claim(new)}` {'has changed' if alike else 'is new'}"
-    yield from (f"the instance `{_claim(old)}` is gone" for old in gone if _brings_data(old))
+    yield from (
+        f"the instance `{_claim(old)}` is gone" for old in gone if _may_take_over(old, was.words)
+    )
 
 
 def _open_changes(old: Declaration, new: Declaration) -> Iterator[str]:
@@ -198,9 +206,22 @@ def _is_about(instance: Declaration, known: set[str]) -> bool:
     return known.issuperset(map(names.last_part, types))
 
 
-def _brings_data(instance: Declaration) -> bool:
-    of_class, _ = instance.source.cached_at(instance.start, _class_and_types, instance)
-    return not _PROPERTY.match(names.last_part(of_class)) and bool(_DATA.search(instance.body))
+def _may_take_over(instance: Declaration, words: set[str]) -> bool:
+    """Tell whether an instance brings data that a statement may get in place of some other."""
+    of_class, types = instance.source.cached_at(instance.start, _class_and_types, instance)
+    short = names.last_part(of_class)
+    if _PROPERTY.match(short) or not _DATA.search(instance.body):
+        return False
+    # Numbers have every structure already, and an instance that overrides has to say so.
+    is_forced = "priority" in instance.header or "local" in instance.source.line_before(
+        instance.start
+    )
+    is_second = is_forced or (bool(types) and types.issubset(_NUMBERS))
+    return (
+        is_second
+        or bool(_BEHIND_SIGNS.search(short))
+        or any(short in word.split(".") for word in words)
+    )
 
 
 def _claim(instance: Declaration) -> str:

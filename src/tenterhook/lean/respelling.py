@@ -99,14 +99,16 @@ class Respelling:
 
 
 def is_successor(old: Declaration, new: Declaration, renames: dict[str, str]) -> bool:
-    """Tell whether a theorem of another name or file is an earlier one, respelled."""
+    """Tell whether a theorem of another name or file is a later version of an earlier one."""
     respelling = Respelling(old.source, new.source, renames)
     if not old.finished:
         return respelling.keeps_target(old, new)
     if not new.finished:  # A more general stub beside a deleted proof is no proof reopened.
         return respelling.keeps_target(old, new) and respelling.keeps_target(new, old)
-    is_related = names.last_part(old.name) == names.last_part(new.name) or _keeps_proof(old, new)
-    return (respelling.keeps_proved if is_related else respelling.keeps_target)(old, new)
+    if _keeps_proof(old, new) and _conclusion_outline(old) == _conclusion_outline(new):
+        return True
+    is_namesake = names.last_part(old.name) == names.last_part(new.name)
+    return (respelling.keeps_proved if is_namesake else respelling.keeps_target)(old, new)
 
 
 def _parts(source: Source) -> set[str]:
@@ -130,7 +132,11 @@ def _keeps_outline(old: Declaration, new: Declaration) -> bool:
         if (outline := _outline(binder.type)) not in spare:
             return False
         spare.remove(outline)
-    return _outline(earlier.conclusion) == _outline(later.conclusion)
+    return _conclusion_outline(old) == _conclusion_outline(new)
+
+
+def _conclusion_outline(theorem: Declaration) -> list[str]:
+    return _outline(statements.of(theorem).conclusion)
 
 
 def _outline(term: terms.Term) -> list[str]:

@@ -63,7 +63,7 @@ class Targets:
         """Return what is wrong with a target's later version, if anything."""
         respelling = Respelling(old.source, new.source, renames)
         stated = stated_by(new) or new
-        if stated.statement != old.statement and not respelling.keeps_target(old, stated):
+        if not _keeps_its_words(old, stated, respelling):
             rule = findings.STATEMENT_CHANGED if new.finished else findings.TARGET_CHANGED
             return _finding(rule, old, new)
         if not new.finished:
@@ -90,6 +90,14 @@ class Targets:
             stub for stub in theorem.source.cached(_tagged_stubs) if stub.start < theorem.start
         )
         return chain(self._helpers.open_behind(theorem), tagged)
+
+
+def _keeps_its_words(old: Declaration, new: Declaration, respelling: Respelling) -> bool:
+    """Tell whether a statement is as it was, but for the variables of its section."""
+    if old.statement == new.statement or respelling.keeps_target(old, new):
+        return True
+    earlier, later = (sections.written_variables(side.source, side.start) for side in (old, new))
+    return new.finished and earlier != later and comparison.covers(new, old, loosely=True)
 
 
 def _tagged_stubs(source: Source) -> list[Declaration]:

@@ -16,7 +16,7 @@ _MAX_TOKENS, _MAX_FIELDS = 3000, 120
 _LOOSEST, _RELATION, _BIG_OPERATOR, _TIGHTEST = 0, 50, 67, 1000
 _PRECEDENCE = {
     "↔": 20, "→": 25, "∨": 30, "∧": 35, "×": 35, "¬": 40, "+": 65, "-": 65, "∪": 65, "*": 70,
-    "/": 70, "%": 70, "∩": 70, "•": 73, "^": 75, "∘": 90,
+    "/": 70, "%": 70, "∩": 70, "•": 73, "^": 75, "⁻¹'": 80, "''": 80, "∘": 90,
     **dict.fromkeys("=≠<>≤≥∈∉⊆⊂∣", _RELATION),
 }  # fmt: skip
 _GROUPS_LEFT, _GROUPS_RIGHT = tuple("+-∪*/%∩"), tuple("→∨∧×•^∘")
