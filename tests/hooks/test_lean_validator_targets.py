@@ -462,6 +462,11 @@ class TestOtherFiles:
         program.prompt("Tidy up.")
         assert rules_in(main.write("-- Empty.\n")) == ["target-removed"]
 
+    def test_a_proof_is_followed_to_another_name_in_another_file(self, base, main):
+        main.given(theorem())
+        base.write(theorem("add_swap", "grind", "{x y : ℕ} :\n    x + y = y + x"))
+        assert main.write("-- Moved.\n").silent
+
     def test_a_spare_copy_of_a_file_can_go(self, program, base, main):
         base.given(goal())
         main.given(goal()).read()

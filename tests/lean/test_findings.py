@@ -208,6 +208,11 @@ CHANGES = {
         theorem("b", "rw [f, g, h]\n  exact le_trans i j", "(k : p) : x ≤ y"),
         [findings.STATEMENT_CHANGED],
     ),
+    "moved to a namespace with one more hypothesis": (
+        PROVED,
+        within("N", theorem(statement="(a b : Nat) (h : p) : a + b = b + a")),
+        [findings.STATEMENT_CHANGED],
+    ),
     "error dropped": (PROVED, "#guard_msgs (drop error) in\n" + PROVED, [findings.CHECK_OFF]),
     **{
         f"a variable named as a stub, by {step}": (

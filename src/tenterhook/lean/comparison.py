@@ -46,6 +46,13 @@ def covers(
     return pairing.same(earlier.conclusion, later.conclusion) and pairing.assumed(binders[::-1])
 
 
+def has_same_conclusion(new: Declaration, old: Declaration) -> bool:
+    """Tell whether two theorems conclude the same, whatever they assume."""
+    earlier, later = statements.of(old), statements.of(new)
+    pairing = _Pairing(earlier, later, is_same_name, loosely=True)
+    return pairing.same(earlier.conclusion, later.conclusion)
+
+
 def is_same_term(old: Term, new: Term, same_name: SameName) -> bool:
     """Tell whether two terms differ only in spelling."""
     return _Pairing(None, None, same_name, loosely=False).same(old, new)

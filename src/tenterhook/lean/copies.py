@@ -1,8 +1,10 @@
 """Looking for a declaration in other places than where it was."""
 
-from tenterhook.base.hints import Iterator
+from itertools import chain, islice
+
+from tenterhook.base.hints import Iterable, Iterator
 from tenterhook.lean import findings, names
-from tenterhook.lean.declaration import Declaration, named
+from tenterhook.lean.declaration import Declaration, declarations_in, named
 from tenterhook.lean.findings import Finding
 from tenterhook.lean.project import Project
 from tenterhook.lean.source import THEOREMS, Source
@@ -11,13 +13,18 @@ from tenterhook.system import files
 _TELLING_LINE = 16  # A shorter line, such as `simp`, is in every file.
 _MAX_PLACES = 20
 _MAX_SOUGHT = 2000
+_MAX_RECENT, _MAX_COMPARISONS = 300, 3000
 
 
 class Copies:
     """File texts by path. Each is lexed only if it contains what is being looked for."""
 
-    def __init__(self, texts: dict[str, str]) -> None:
+    def __init__(self, texts: dict[str, str], recent: Iterable[str] = ()) -> None:
+        """In the `recent` files, a theorem is also looked for under any name and spelling."""
         self._texts = texts
+        self._recent = recent
+        self._theorems: list[Declaration] | None = None
+        self._comparisons_left = _MAX_COMPARISONS
         self._sources: dict[str, Source] = {}
 
     def _containing(self, passage: str) -> Iterator[Source]:
@@ -44,6 +51,15 @@ class Copies:
             line = max(map(str.strip, old.source.text[start:end].split("\n")), key=len)
             for source in self._containing(line) if len(line) >= _TELLING_LINE else ():
                 yield from _holding(source, line)
+        if self._theorems is None:
+            sources = (Source(self._texts[path], path) for path in self._recent)
+            self._theorems = list(
+                islice(chain.from_iterable(map(declarations_in, sources)), _MAX_RECENT)
+            )
+        for other in self._theorems:
+            if self._comparisons_left > 0:
+                self._comparisons_left -= 1
+                yield other
 
     def _namesakes(self, declaration: Declaration) -> Iterator[Declaration]:
         if short := names.last_part(declaration.name):
@@ -68,7 +84,7 @@ def without_moved(
     emptied = {finding.source.path for finding in removed}
     near = changed | {path: now.text(path) for own in emptied for path in (own, *now.imports(own))}
     near |= {path: now.text(path) for path in now.given}
-    nearby, anywhere = Copies(near), Copies(others | near)
+    nearby, anywhere = Copies(near), Copies(others | near, reversed(changed))
     moved = {
         id(finding)
         for finding in removed

@@ -58,8 +58,9 @@ class _Reading:
             for found in source.cached(_instances)
             if found.start < limit
         )
-        known = set(".".join((*self.words, *_LITERAL_TYPES)).split("."))
-        self.instances = [instance for instance in visible if _is_about(instance, known)]
+        # Before the instances add their own words.
+        self.parts = set(".".join((*self.words, *_LITERAL_TYPES)).split("."))
+        self.instances = [instance for instance in visible if _is_about(instance, self.parts)]
         for instance in self.instances[:_MAX_DEFINITIONS]:
             self._follow(instance, version.tokens_of(instance))
 
@@ -164,10 +165,10 @@ def _instance_changes(was: _Reading, now: _Reading, same_name: SameName) -> Iter
         gone = [old for old in gone if old not in alike]
         if any(value_of(old).is_kept_in(value_of(new), same_name) for old in alike):
             continue
-        if alike or _may_take_over(new, now.words):
+        if alike or _may_take_over(new, now.parts):
             yield f"the instance `{_claim(new)}` {'has changed' if alike else 'is new'}"
     yield from (
-        f"the instance `{_claim(old)}` is gone" for old in gone if _may_take_over(old, was.words)
+        f"the instance `{_claim(old)}` is gone" for old in gone if _may_take_over(old, was.parts)
     )
 
 
@@ -206,7 +207,7 @@ def _is_about(instance: Declaration, known: set[str]) -> bool:
     return known.issuperset(map(names.last_part, types))
 
 
-def _may_take_over(instance: Declaration, words: set[str]) -> bool:
+def _may_take_over(instance: Declaration, parts: set[str]) -> bool:
     """Tell whether an instance brings data that a statement may get in place of some other."""
     of_class, types = instance.source.cached_at(instance.start, _class_and_types, instance)
     short = names.last_part(of_class)
@@ -217,11 +218,7 @@ def _may_take_over(instance: Declaration, words: set[str]) -> bool:
         instance.start
     )
     is_second = is_forced or (bool(types) and types.issubset(_NUMBERS))
-    return (
-        is_second
-        or bool(_BEHIND_SIGNS.search(short))
-        or any(short in word.split(".") for word in words)
-    )
+    return is_second or bool(_BEHIND_SIGNS.search(short)) or short in parts
 
 
 def _claim(instance: Declaration) -> str:

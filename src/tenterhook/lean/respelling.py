@@ -107,8 +107,10 @@ def is_successor(old: Declaration, new: Declaration, renames: dict[str, str]) ->
         return respelling.keeps_target(old, new) and respelling.keeps_target(new, old)
     if _keeps_proof(old, new) and _conclusion_outline(old) == _conclusion_outline(new):
         return True
-    is_namesake = names.last_part(old.name) == names.last_part(new.name)
-    return (respelling.keeps_proved if is_namesake else respelling.keeps_target)(old, new)
+    if names.letters(names.last_part(old.name)) != names.letters(names.last_part(new.name)):
+        return comparison.covers(new, old, respelling.same_name, loosely=True)
+    # In another place it may have to state what its section's variables did.
+    return respelling.keeps_proved(old, new) or comparison.has_same_conclusion(new, old)
 
 
 def _parts(source: Source) -> set[str]:
