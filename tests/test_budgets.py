@@ -16,7 +16,7 @@ from tenterhook.system.request import Request
 from tests.support.needs import STATIC
 from tests.support.program import BINARY
 
-# By event: at most this many million instructions, which is 30% more than when last measured.
+# By event: at most this many million instructions, which was 30% more than measured when set.
 BUDGETS = {
     "Before Read, large Markdown": 2.1,
     "Before Read": 1.3,
