@@ -41,7 +41,7 @@ def entry(hook: Hook, hosts: Iterable[HostEntry] = ()) -> Entry:
 def _role(hook: Hook, host: Host) -> str:
     if not hook.on_host(host):
         return "left to the host"
-    return "advises" if hook.acts_with and not host.can(hook.acts_with) else "acts"
+    return "advises" if hook.only_advises(host) else "acts"
 
 
 @functools.cache

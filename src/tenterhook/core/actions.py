@@ -66,6 +66,10 @@ class KeepGoing(Action):
     prompt: str
 
 
+class StartAfresh(KeepGoing):
+    """After a failure, empty the conversation and go on from the prompt. Needs `CLEAR_CONTEXT`."""
+
+
 class Resume(Action):
     """Start a new turn after a failure, once `delay` seconds have passed."""
 

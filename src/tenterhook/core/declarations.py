@@ -51,7 +51,7 @@ class On:
             return not self.commands or event.command in self.commands
         if not isinstance(event, events.ToolCall):
             return True
-        if self.tools and event.tool not in self.tools:
+        if (self.tools or event.implied) and event.tool not in self.tools:
             return False
         if not self.suffix:
             return not self.line or self.line(event.command)
@@ -98,13 +98,13 @@ class Hook(Subscriber):
         name: str,
         *on: On,
         facts: tuple[Fact, ...] = (),
-        acts_with: Ability | None = None,
+        acts_with: Ability | tuple[Ability, ...] | None = None,
         guard: bool = False,
         setting: str = "",
         has_entries: bool = False,
         package: str = "tenterhook.hooks",
     ) -> None:
-        """On a host without the ability `acts_with`, the hook only advises.
+        """On a host without the ability `acts_with`, or any of several, the hook only advises.
 
         A `guard` says when it could not check, and only a trusted project can turn it off.
 
@@ -118,6 +118,11 @@ class Hook(Subscriber):
         self.guard = guard
         self.setting = setting
         self.has_entries = has_entries or bool(setting)
+
+    def only_advises(self, host: Host) -> bool:
+        """Tell whether a host lacks what the hook would need in order to act."""
+        needed = (self.acts_with,) if isinstance(self.acts_with, str) else self.acts_with
+        return bool(needed) and not any(map(host.can, needed or ()))
 
     def on_host(self, host: Host) -> list[On]:
         """Return the hook's subscriptions that a host can serve."""

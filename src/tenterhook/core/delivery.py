@@ -13,7 +13,7 @@ def settle(outcome: Outcome, event: events.Event, context: Context) -> None:
     delivered: dict[int, int] = {}
     # A refused prompt is dropped, with all that was added to it.
     dropped = event.kind == events.PROMPT and bool(outcome.all(actions.Deny))
-    if event.kind in context.host.model_kinds and not dropped:
+    if _reaches_model(event, context) and not dropped:
         outcome.sent = budget.choose_for_model(outcome.all(actions.TellModel), context)
         outcome.for_model = budget.SEPARATOR.join(text for _, text in outcome.sent)
         delivered = {id(message): len(text) for message, text in outcome.sent}
@@ -22,13 +22,22 @@ def settle(outcome: Outcome, event: events.Event, context: Context) -> None:
         outcome.for_user = budget.user_text(shown)
         delivered |= {id(message): 0 for message in shown}
     for action in outcome.actions:
-        if dropped:
+        if not context.host.carries_out(action, event):
+            added = None
+        elif dropped:
             added = 0 if isinstance(action, actions.Deny) else None
         else:
             added = _characters(action, event, outcome, context)
         if added is not None:
             delivered[id(action)] = added
     outcome.delivered = delivered
+
+
+def _reaches_model(event: events.Event, context: Context) -> bool:
+    if event.kind == events.BEFORE_TOOL and context.host.holds_notes:
+        # A refusal takes the notes along, and a dry run shows them where they arise.
+        return context.refused or context.dry_run
+    return event.kind in context.host.model_kinds
 
 
 def _characters(
@@ -41,6 +50,8 @@ def _characters(
         return len(action.reason) if event.kind in _REFUSABLE else None
     if isinstance(action, actions.Ask):
         return None if outcome.all(actions.Deny) else 0
+    if isinstance(action, actions.StartAfresh):
+        return len(action.prompt)
     if isinstance(action, actions.KeepGoing):
         return len(action.prompt) if isinstance(event, events.Stop) and not event.final else None
     if isinstance(action, (actions.ReplaceOutput, actions.ReplacePrompt)):

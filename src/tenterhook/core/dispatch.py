@@ -11,24 +11,28 @@ def dispatch(
     registry: Registry,
     context: Context,
     *,
-    missed: events.Event | None = None,
+    missed: tuple[events.Event, ...] = (),
 ) -> Outcome:
     """Answer the events of one call. The first one's kind decides who can get messages.
 
-    `missed` is an event that the host did not report. The hooks get it before the others.
+    `missed` are events that the host did not report. The hooks get them before the others.
     """
     first = happened[0]
-    if isinstance(first, events.SessionStart):
+    starts = [event for event in (*missed, first) if isinstance(event, events.SessionStart)]
+    for start in starts:
         from tenterhook.core import housekeeping
 
-        housekeeping.begin_session(first, context)
-    elif isinstance(first, events.Prompt):
+        housekeeping.begin_session(start, context)
+    if isinstance(first, events.Prompt):
         from tenterhook.core import faults
 
         context.actions += faults.pending_notices(context)
-    in_order = [missed, *happened] if missed else happened
     earlier_notice = context.notice
-    runs = [run for event in in_order for run in registry.trigger(event, context)]
+    runs = [run for event in (*missed, *happened) for run in registry.trigger(event, context)]
+    if context.host.holds_notes and isinstance(first, events.ToolCall):
+        from tenterhook.core import held_notes
+
+        held_notes.pass_on(first, runs, registry, context)
     if context.notice and context.notice is not earlier_notice:
         context.only = ()  # A notice is passed on whichever hooks this call was for.
         runs += registry.trigger(context.notice, context)
@@ -43,6 +47,6 @@ def dispatch(
         delivery.settle(outcome, first, context)
     if runs and context.config.log and context.state_folder and not context.dry_run:
         log.record(first, outcome, context)
-    if isinstance(first, events.SessionStart):
+    if starts:
         housekeeping.remove_expired(context)
     return outcome

@@ -149,6 +149,9 @@ class ToolCall(Event):
     todos: tuple[Todo, ...] = ()
     failed: bool = False  # A command ended in an error, but its output can still be replaced.
     server: str = ""  # The tool's MCP server, if `name` does not show it clearly.
+    mismatch: Literal["", "not found", "ambiguous"] = ""  # Why an edit was rejected, if known.
+    # A read that is part of a shell command. Only hooks that ask for reads by name get it.
+    implied: bool = False
 
     def touched(self) -> list[str]:
         """Return the files of a read, write or edit."""

@@ -4,24 +4,34 @@ from __future__ import annotations
 
 from tenterhook.base.hints import Final, Literal
 from tenterhook.base.jsonio import JsonObject
-from tenterhook.core.events import EventKind, Session, Todo, ToolCall, ToolKind
+from tenterhook.core.events import Event, EventKind, Session, Todo, ToolCall, ToolKind
 from tenterhook.system.request import PROCESS, Request
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tenterhook.core.actions import Action
     from tenterhook.core.command_files import Command, CommandFolder
 
 Ability = Literal[
-    "ask", "compact", "edit history", "raise effort", "replace prompt", "bridge hooks"
-]
+    "ask", "compact", "clear context", "edit history", "raise effort", "replace prompt",
+    "bridge hooks", "replace output", "resume", "notify", "report background",
+]  # fmt: skip
 
-# The actions that only some hosts can carry out. Every host takes the others.
+# What a host can do only if it says so.
 ASK: Final = "ask"
+CLEAR_CONTEXT: Final = "clear context"
 COMPACT: Final = "compact"
 EDIT_HISTORY: Final = "edit history"
 RAISE_EFFORT: Final = "raise effort"
 REPLACE_PROMPT: Final = "replace prompt"
 BRIDGE_HOOKS: Final = "bridge hooks"  # We run another host's hook entries here.
+
+# What a host can do unless it says otherwise.
+REPLACE_OUTPUT: Final = "replace output"
+RESUME: Final = "resume"
+NOTIFY: Final = "notify"  # Through its terminal.
+REPORT_BACKGROUND: Final = "report background"  # A `Stop` lists the work that still runs.
+USUAL: tuple[Ability, ...] = (REPLACE_OUTPUT, RESUME, NOTIFY, REPORT_BACKGROUND)
 
 
 class Host:
@@ -32,6 +42,11 @@ class Host:
     model_kinds: tuple[EventKind, ...] = ()  # The events whose answer's text reaches the model.
     user_kinds: tuple[EventKind, ...] = ()  # The same for the user.
     abilities: tuple[Ability, ...] = ()
+    lacks: tuple[Ability, ...] = ()  # Of the `USUAL` ones.
+    # The events whose continuation it reports again, just like a prompt of the user's.
+    echoed_kinds: tuple[EventKind, ...] = ()
+    holds_notes = False  # Text for the model from before a tool call must wait for its result.
+    escapes_markup = False  # The model may get our `<`, `>` and `&` as entities.
     context_limit = 10_000  # Characters for the model in one answer.
     mcp_tool_metadata: tuple[tuple[str, object], ...] = ()  # For `_meta` in our tools' listing.
     request = PROCESS
@@ -41,7 +56,11 @@ class Host:
 
     def can(self, ability: Ability) -> bool:
         """Tell whether the host has an ability."""
-        return ability in self.abilities
+        return ability in self.abilities or (ability in USUAL and ability not in self.lacks)
+
+    def carries_out(self, action: Action, event: Event) -> bool:
+        """Tell whether an action other than a message has any effect in an event's answer."""
+        return True
 
     def project_folder(self) -> str:
         """Return the folder in which the host was started, if known."""
@@ -129,6 +148,10 @@ class Host:
     def hook_settings(self, project: str) -> list[tuple[str, bool]]:
         """Return the files of hook entries to bridge, and whether each is the project's."""
         return []
+
+    def runs_copy_of(self, command: str, project: str) -> bool:
+        """Tell whether the host's own settings have a copy of a hook command to bridge."""
+        return False
 
     def as_bridged(self, call: ToolCall) -> tuple[str, JsonObject]:
         """Return a tool's name and input as bridged hooks expect them."""

@@ -5,6 +5,7 @@ from tenterhook.base.record import Record
 from tenterhook.core.context import Context
 from tenterhook.core.declarations import Fact, Hook, HookTable, On
 from tenterhook.core.events import Event
+from tenterhook.core.host import USUAL
 from tenterhook.core.runs import Run, run_hook
 
 __all__ = ["Fact", "Hook", "On", "Registry", "SlashCommand"]
@@ -54,7 +55,7 @@ class Registry(HookTable):
         wanting = [
             hook
             for hook, fact, on in self._subscriptions.get(event.kind, ())
-            if not fact and on.needs in ("", *abilities) and on.matches(event)
+            if not fact and on.needs in ("", *USUAL, *abilities) and on.matches(event)
         ]
         return list(dict.fromkeys(wanting))
 
@@ -64,16 +65,18 @@ class Registry(HookTable):
         One that fails does not stop the others.
         """
         runs, done = [], set()
-        met, lists = ("", *context.host.abilities), context.config.lists
+        can, lists = context.host.can, context.config.lists
         for hook, fact, on in self._subscriptions.get(event.kind, ()):
             # The cheapest checks come first.
             if (fact or hook) in done or (hook.setting and hook.setting not in lists):
                 continue
             if on.if_configured and not context.config.has_options(hook.name):
                 continue
-            if not (on.needs in met and on.matches(event) and context.is_enabled(hook.name)):
+            if on.needs and not can(on.needs):
                 continue
-            if not fact or any(own.needs in met for own in hook.on):
+            if not (on.matches(event) and context.is_enabled(hook.name)):
+                continue
+            if not fact or any(not own.needs or can(own.needs) for own in hook.on):
                 done.add(fact or hook)
                 if run := run_hook(hook, event, context, fact):
                     runs.append(run)

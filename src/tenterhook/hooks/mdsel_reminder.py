@@ -52,6 +52,8 @@ def on_before_tool(event: ToolCall, options: Options, context: Context) -> Actio
     """Remind when the file is large. One that cannot be read is the host's to report."""
     if event.partial and not options.ranged_reads:
         return
+    if any(isinstance(told, TellModel) and told.text == REMINDER for told in context.actions):
+        return  # One shell command can read several files.
     try:
         is_large = has_more_words(event.path, options.min_words)
     except OSError:

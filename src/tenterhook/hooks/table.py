@@ -30,7 +30,16 @@ from tenterhook.core.events import (
     WEB,
     WRITE,
 )
-from tenterhook.core.host import BRIDGE_HOOKS, COMPACT, EDIT_HISTORY, RAISE_EFFORT
+from tenterhook.core.host import (
+    BRIDGE_HOOKS,
+    CLEAR_CONTEXT,
+    COMPACT,
+    EDIT_HISTORY,
+    RAISE_EFFORT,
+    REPLACE_OUTPUT,
+    REPORT_BACKGROUND,
+    RESUME,
+)
 from tenterhook.core.registry import Hook, On, Registry
 from tenterhook.markdown import EXTENSIONS
 from tenterhook.session.table import INSTRUCTIONS, PAUSES, REQUESTS, TODOS, TOUCHED, USAGE
@@ -72,7 +81,9 @@ REGISTRY = Registry(
         Hook("thinking-block-validator", On(HISTORY, needs=EDIT_HISTORY)),
         Hook("empty-message-sanitizer", On(HISTORY, needs=EDIT_HISTORY)),
         # The truncator precedes the hooks that add to a tool's result.
-        Hook("tool-output-truncator", On(AFTER_TOOL, SHELL, SEARCH, WEB, MCP)),
+        Hook(
+            "tool-output-truncator", On(AFTER_TOOL, SHELL, SEARCH, WEB, MCP, needs=REPLACE_OUTPUT)
+        ),
         Hook("comment-checker", On(AFTER_TOOL, WRITE, EDIT)),
         Hook(
             "edit-error-recovery",
@@ -161,6 +172,7 @@ REGISTRY = Registry(
             On(SESSION_END),
             On(HISTORY, needs=EDIT_HISTORY),
             facts=(PAUSES,),
+            acts_with=RESUME,
         ),
         # A hook that can refuse a prompt must come before those that need the requests.
         Hook(
@@ -171,7 +183,7 @@ REGISTRY = Registry(
             On(STOP),
             On(HISTORY, needs=EDIT_HISTORY),
             facts=(PAUSES, USAGE, *_CHECKPOINT),
-            acts_with=COMPACT,
+            acts_with=(COMPACT, CLEAR_CONTEXT),
         ),
         Hook("context-window-monitor", On(SESSION_START), On(STEP), On(STOP), facts=(USAGE,)),
         Hook(
@@ -185,7 +197,7 @@ REGISTRY = Registry(
         Hook(
             "compaction-context-injector", On(SESSION_START), On(BEFORE_COMPACT), facts=_CHECKPOINT
         ),
-        Hook("background-notification", On(STOP)),
+        Hook("background-notification", On(STOP, needs=REPORT_BACKGROUND)),
         Hook("session-notification", On(PROMPT), On(STOP), On(ATTENTION), On(API_FAILURE)),
     ]
 )

@@ -86,7 +86,8 @@ def on_stop(event: Stop, options: Options, context: Context) -> Actions:
             with nudges:
                 nudges.seen = []
     elif not (
-        pauses.is_paused(context)
+        event.final
+        or pauses.is_paused(context)
         or loop.running(context)
         or pauses.awaits_background(event, context)
         or replies.turns_to_user(event.reply)

@@ -25,7 +25,8 @@ def render(context: Context) -> str:
     parts = []
     if active := loop.running(context):
         task = abridge(active.task, room // 6)
-        parts.append(f"Ralph loop, {active.progress()}. {active.how_to_finish()}\nTask: {task}")
+        ending = active.how_to_finish(context)
+        parts.append(f"Ralph loop, {active.progress()}. {ending}\nTask: {task}")
     if left := todos.still_open(todos.current(context)):
         parts.append(text.shorten(f"Open todos:\n{todos.listing(left, _MAX_TODOS)}", room // 4))
     if edited := touched_files.edited(context):

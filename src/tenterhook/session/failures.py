@@ -12,7 +12,7 @@ from tenterhook.core.fields import (
     SharedOptions,
     Text,
 )
-from tenterhook.core.host import EDIT_HISTORY
+from tenterhook.core.host import EDIT_HISTORY, RESUME
 from tenterhook.core.state import State
 from tenterhook.session import pauses
 
@@ -163,7 +163,8 @@ def wait_asked_for(event: ApiFailure, options: Options) -> float:
 
 def attempts_allowed(event: ApiFailure, context: Context) -> int:
     """Return how often in a row session-recovery may resume after a failure like this one."""
-    if Options.section in context.config.disabled or pauses.stopped_by_user(context):
+    is_off = Options.section in context.config.disabled or not context.host.can(RESUME)
+    if is_off or pauses.stopped_by_user(context):
         return 0
     options, kind = context.config.shared(Options), classify(event)
     most = options.max_attempts

@@ -27,12 +27,15 @@ class Loop(State):
         """Return the count as the user and the model see it."""
         return f"ITERATION {self.iteration}/{self.max_iterations}"
 
-    def how_to_finish(self) -> str:
+    def how_to_finish(self, context: Context) -> str:
         """Return the sentence that tells the model how the loop ends."""
         check = f" `{self.verify}` must then pass." if self.verify else ""
+        tag = f"<promise>{self.promise}</promise>"
+        if context.host.escapes_markup:
+            tag = f'the text "{self.promise}" between an opening and a closing XML tag "promise",'
         return (
             "When the task is wholly finished, and only then, end your reply with "
-            f"<promise>{self.promise}</promise> on a line of its own, outside any code.{check}"
+            f"{tag} on a line of its own, outside any code.{check}"
         )
 
 

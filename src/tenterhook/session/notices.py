@@ -6,6 +6,7 @@ from tenterhook.core.actions import Actions, Compact, KeepGoing, Notify, Resume
 from tenterhook.core.context import Context
 from tenterhook.core.events import NOTICE, Notice
 from tenterhook.core.fields import Boolean, SharedOptions, Text
+from tenterhook.core.host import NOTIFY
 from tenterhook.system import paths, process
 
 TERMINAL, DESKTOP, BOTH = "terminal", "desktop", "both"
@@ -65,7 +66,8 @@ def _without_markup(line: str) -> str:
 def send(message: str, context: Context, *, reply: str = "", host_tells: bool = False) -> Actions:
     """Send a notification titled with the project's name. Only an event's first one is sent.
 
-    With `host_tells`, the host notifies the terminal itself, so it gets at most the bell.
+    With `host_tells`, the host notifies the terminal itself, so it gets at most the bell. Where
+    we cannot reach the terminal, the desktop takes its place.
     """
     if context.notice:
         return
@@ -75,13 +77,14 @@ def send(message: str, context: Context, *, reply: str = "", host_tells: bool = 
         message = f"{message} — {line}"
     message = text.one_line(message, _LONGEST)
     context.notice = Notice(kind=NOTICE, session=context.session, title=title, text=message)
-    in_terminal = not host_tells
-    if options.method != TERMINAL and not context.dry_run:
+    in_terminal = context.host.can(NOTIFY) and not host_tells
+    is_only_way = not (context.host.can(NOTIFY) or host_tells or context.host.is_headless())
+    if (options.method != TERMINAL or is_only_way) and not context.dry_run:
         notifier = _start_notifier(title, message, context)
         if notifier and in_terminal and options.method == DESKTOP:
             seconds = min(_NOTIFIER_SECONDS, context.deadline.left() / 2)
             in_terminal = not process.succeeds_within(notifier, seconds)
-    if in_terminal or options.bell:
+    if in_terminal or (options.bell and context.host.can(NOTIFY)):
         yield Notify(title=title, text=message if in_terminal else "", bell=options.bell)
 
 

@@ -40,6 +40,25 @@ def write_all(descriptor: int, data: bytes) -> None:
             select.select([], [descriptor], [])
 
 
+def has_terminal() -> bool:
+    """Tell whether the process has a controlling terminal."""
+    return write_to_terminal("")
+
+
+def write_to_terminal(sequence: str) -> bool:
+    """Write to the controlling terminal without waiting, and tell whether that worked."""
+    try:
+        descriptor = os.open("/dev/tty", os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
+        try:
+            if sequence:
+                os.write(descriptor, sequence.encode("utf-8", "replace"))
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return False
+    return True
+
+
 def disconnect(*descriptors: int) -> None:
     """Make descriptors lead to the null device."""
     nothing = os.open(os.devnull, os.O_RDWR)

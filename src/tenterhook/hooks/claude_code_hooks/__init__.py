@@ -3,7 +3,8 @@
 When: at SessionStart, UserPromptSubmit, PreToolUse, PostToolUse, Stop and PreCompact. Every
 matching command hook of Claude Code's settings runs, with Claude Code's payloads, matchers, time
 limits and exit codes. One denial wins, and "ask" counts as a denial. Entries that call tenterhook
-are skipped. A project's hooks run only once you have trusted it with `tenterhook config trust`.
+are skipped, and so are those that the host has a copy of. A project's hooks run only once you have
+trusted it with `tenterhook config trust`.
 """
 
 from tenterhook.base import jsonio
@@ -130,6 +131,7 @@ def _run(
             # Duplicate commands run once. Sorting keeps the one that blocks on failure.
             for command in sorted(declared, key=lambda command: command.blocks_on_failure)
             if conditions.fits(command.condition, payload, context.request)
+            and not context.host.runs_copy_of(command.command, context.project)
         }
         chosen += [(command, payload) for command in fitting.values()]
     if not chosen or context.dry_run:

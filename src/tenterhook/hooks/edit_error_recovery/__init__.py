@@ -50,8 +50,8 @@ def on_edit_rejected(event: events.ToolCall, options: Options, context: Context)
     """Explain the first passage that does not fit."""
     # Further on, the error repeats the agent's own text.
     error = event.output.lstrip().partition("\n")[0].lower()
-    ambiguous = any(phrase in error for phrase in _AMBIGUOUS)
-    if not (ambiguous or any(phrase in error for phrase in _NOT_FOUND)):
+    ambiguous = event.mismatch == "ambiguous" or any(phrase in error for phrase in _AMBIGUOUS)
+    if not (event.mismatch or ambiguous or any(phrase in error for phrase in _NOT_FOUND)):
         return
     edited = [change for change in event.changes if change.replacements]
     edited = [change for change in edited if files.is_file(change.path)]

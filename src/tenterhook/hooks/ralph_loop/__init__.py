@@ -97,7 +97,7 @@ def _start(arguments: str, options: Options, context: Context) -> Actions:
         state.started_at = context.now
     yield TellModel(
         text=f"Ralph loop, {state.progress()}: you get this task again each time you stop. "
-        + state.how_to_finish(),
+        + state.how_to_finish(context),
         priority=ESSENTIAL,
     )
     cancel = context.host.command_name(pauses.CANCEL_COMMAND)
@@ -148,7 +148,8 @@ def on_stop(event: Stop, options: Options, context: Context) -> Actions:
         return
     from tenterhook.hooks.ralph_loop import promise
 
-    promised = promise.is_declared(event.reply, state.promise, anywhere=options.promise_anywhere)
+    reply = promise.unescaped(event.reply) if context.host.escapes_markup else event.reply
+    promised = promise.is_declared(reply, state.promise, anywhere=options.promise_anywhere)
     is_credible = state.worked_in or state.challenged or state.iteration >= state.max_iterations
     if promised and is_credible and not state.verify:
         yield from _end(f"finished at {state.progress()}.", context)
@@ -175,10 +176,12 @@ def on_stop(event: Stop, options: Options, context: Context) -> Actions:
         yield from _end(f"ended unfinished at {state.progress()}: {limit}.", context)
     elif waits:
         yield _pause_notice(state, "", context)
+    elif event.final:
+        yield _pause_notice(state, "until your next prompt, at the host's own limit", context)
     # Check again: the user may have stopped the loop while the verify command ran.
     elif not pauses.is_paused(context):
-        mentioned = promise.is_mentioned(event.reply, state.promise)
-        yield from _iterate(state, objection, _ONLY_MENTIONED if mentioned else _CARRY_ON)
+        mentioned = promise.is_mentioned(reply, state.promise)
+        yield from _iterate(state, objection, _ONLY_MENTIONED if mentioned else _CARRY_ON, context)
 
 
 def _pause_notice(state: loop.Loop, reason: str, context: Context) -> TellUser:
@@ -229,7 +232,7 @@ def _limit_reached(state: loop.Loop, options: Options, context: Context) -> str:
     return ""
 
 
-def _iterate(state: loop.Loop, objection: str, advice: str) -> Actions:
+def _iterate(state: loop.Loop, objection: str, advice: str, context: Context) -> Actions:
     started_at = state.started_at
     with state:
         if state.started_at != started_at:
@@ -237,7 +240,7 @@ def _iterate(state: loop.Loop, objection: str, advice: str) -> Actions:
         state.iteration += 1
         state.challenged = state.challenged or bool(objection)
     lead = f"Ralph loop, {state.progress()}. {objection or advice}"
-    yield KeepGoing(prompt=f"{lead}\n{state.how_to_finish()}\n\nTask: {state.task}")
+    yield KeepGoing(prompt=f"{lead}\n{state.how_to_finish(context)}\n\nTask: {state.task}")
     yield _notice(f"{state.progress()}. {text.one_line(objection.partition(' Its ')[0], 200)}")
 
 

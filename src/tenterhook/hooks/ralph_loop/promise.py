@@ -18,6 +18,11 @@ _FOLLOWS_SENTENCE = Pattern(
 )
 
 
+def unescaped(reply: str) -> str:
+    """Return a reply with `<`, `>` and `&` for the entities that a model may have copied."""
+    return reply.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
 def is_declared(reply: str, promise: str, *, anywhere: bool = False) -> bool:
     """Tell whether the tag has a line of its own, or ends the reply after a finished sentence."""
     prose = without_code(reply, "code")

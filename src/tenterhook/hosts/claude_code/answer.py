@@ -42,8 +42,8 @@ def _add_actions(
 
         specific["updatedToolOutput"] = with_text(payload.get("tool_response"), replaced[-1].text)
     if notices := outcome.all(actions.Notify):
-        from tenterhook.hosts.claude_code import alerts
+        from tenterhook.hosts.command.reply import terminal_sequence
 
-        answer["terminalSequence"] = alerts.sequence(notices[0])
+        answer["terminalSequence"] = terminal_sequence(notices[0])
     if specific:
         answer["hookSpecificOutput"] = {"hookEventName": name, **specific}

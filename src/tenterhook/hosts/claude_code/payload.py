@@ -4,6 +4,7 @@ from tenterhook.base.hints import Final
 from tenterhook.base.jsonio import JsonObject, get_integer, get_object, get_objects, get_text
 from tenterhook.core import events
 from tenterhook.hosts.claude_code.host import PLUGIN_NAME
+from tenterhook.hosts.command import fields
 from tenterhook.system import paths
 from tenterhook.system.request import Request
 
@@ -128,10 +129,8 @@ def _other_events(
 
 
 def _session(payload: JsonObject, request: Request) -> events.Session:
-    cwd = get_text(payload, "cwd")
-    is_folder = cwd.startswith("/") and paths.is_possible(cwd)
     return events.Session(
-        cwd=paths.normalize(cwd) if is_folder else request.working_folder(),
+        cwd=fields.working_folder(payload, request),
         id=get_text(payload, "session_id"),
         agent=get_text(payload, "agent_id"),
         model=get_text(payload, "model"),
@@ -170,7 +169,7 @@ def _plain_event(
         reason = _ATTENTION[payload["notification_type"]]
         return events.Attention(kind=kind, session=session, reason=reason)
     if kind == events.INSTRUCTIONS_LOADED:
-        path = _path(payload, session, request)
+        path = fields.path_in(payload, "file_path", session.cwd, request)
         return events.InstructionsLoaded(kind=kind, session=session, path=path)
     return events.Event(kind=kind, session=session)
 
@@ -178,15 +177,13 @@ def _plain_event(
 def _prompt(session: events.Session, text: str, source: str) -> events.Prompt:
     from tenterhook.hosts.claude_code import prompts
 
-    leading, is_wrapped = text.lstrip(), prompts.is_wrapped(text)
+    is_wrapped = prompts.is_wrapped(text)
     prompt = events.Prompt(kind=events.PROMPT, session=session, text=text)
     prompt.from_user = not (session.agent or is_wrapped) and source in ("", *_USER_SOURCES)
     prompt.origin_known = bool(source)
-    if prompt.from_user and leading.startswith("/"):
-        word, *rest = leading.split(None, 1)
-        prompt.command = word[1:].removeprefix(f"{PLUGIN_NAME}:")
-        prompt.arguments = "".join(rest).strip()
-        prompt.expanded = text.startswith("/")
+    fields.read_command(prompt)
+    prompt.command = prompt.command.removeprefix(f"{PLUGIN_NAME}:")
+    prompt.expanded = prompt.from_user and text.startswith("/")
     return prompt
 
 
@@ -227,14 +224,6 @@ def _task_list_change(session: events.Session, payload: JsonObject) -> list[even
     return []
 
 
-def _path(
-    fields: JsonObject, session: events.Session, request: Request, key: str = "file_path"
-) -> str:
-    path = get_text(fields, key)
-    path = path and paths.normalize(paths.join(session.cwd, request.expand_home(path)))
-    return path if paths.is_possible(path) else ""
-
-
 def _tool_call(
     kind: events.ToolEventKind, session: events.Session, payload: JsonObject, request: Request
 ) -> events.ToolCall:
@@ -248,7 +237,7 @@ def _tool_call(
         name=name,
         arguments=arguments,
         call_id=get_text(payload, "tool_use_id"),
-        path=_path(arguments, session, request, _PATH_KEYS.get(name, "file_path")),
+        path=fields.path_in(arguments, _PATH_KEYS.get(name, "file_path"), session.cwd, request),
         partial=bool(arguments.get("offset") or arguments.get("limit")),
         command=get_text(arguments, "command") if tool == events.SHELL else "",
     )

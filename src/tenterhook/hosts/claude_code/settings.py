@@ -22,6 +22,13 @@ def scope_paths(project: str, request: Request) -> dict[str, str]:
     }
 
 
+def hook_files(project: str, request: Request) -> list[tuple[str, bool]]:
+    """Return the files that may hold hooks, lowest first, and whether each is the project's."""
+    own = scope_paths(project, request)
+    main = scope_paths(checkouts.repository_root(project), request)
+    return [(path, scope != "user") for scope, path in own.items()] + [(main["local"], True)]
+
+
 def layers(project: str, request: Request) -> list[tuple[str, JsonObject]]:
     """Return the path and content of each readable settings file, lowest precedence first."""
     own = scope_paths(project, request)

@@ -8,6 +8,7 @@ from tenterhook.core.events import Event
 from tenterhook.core.host import Host
 from tenterhook.core.registry import Registry
 from tenterhook.core.runs import Outcome
+from tenterhook.core.state import StateError
 from tenterhook.hosts.adapter import Adapter, Handled, unused_event
 from tenterhook.hosts.command import stdin
 from tenterhook.session import engine
@@ -23,6 +24,7 @@ class Call(Record):
     payload: JsonObject
     host: Host
     happened: list[Event]  # Empty if we have no use for it.
+    missed: tuple[Event, ...] = ()  # Earlier events that the host did not report.
 
 
 class CommandAdapter(Adapter):
@@ -31,6 +33,12 @@ class CommandAdapter(Adapter):
     def decode(self, fields: JsonObject, request: Request, only: tuple[str, ...]) -> Call:
         """Return the events that a payload stands for."""
         raise NotImplementedError
+
+    def complete(self, call: Call, context: Context) -> None:
+        """Change a call by what only the session's state can tell, before any hook runs."""
+
+    def conclude(self, call: Call, outcome: Outcome, context: Context) -> None:
+        """Save what later calls must know of an outcome, before it is answered."""
 
     def respond(self, call: Call, outcome: Outcome) -> int:
         """Carry out and write what the hooks have asked for, and return the exit code."""
@@ -54,13 +62,27 @@ class CommandAdapter(Adapter):
                 context = Context(
                     call.host, call.happened[0].session, registry, deadline, only=only
                 )
+                self._complete(call, context)
         except stdin.BadCallError as error:
             return self.refuse(str(error), request)
         except MemoryError:
             return self.refuse("there was not enough memory to read the event", request)
         except OutOfTime:
             return self.refuse(f"no whole event could be read within {TIME_LIMIT}", request)
-        return self.respond(call, engine.handle(call.happened, registry, context))
+        if not call.happened:
+            return 0
+        outcome = engine.handle(call.happened, registry, context, call.missed)
+        try:
+            self.conclude(call, outcome, context)
+        except StateError:
+            pass  # The hooks have met the same error, and report it.
+        return self.respond(call, outcome)
+
+    def _complete(self, call: Call, context: Context) -> None:
+        try:
+            self.complete(call, context)
+        except StateError:
+            pass  # The guards must run all the same.
 
     def refuse(self, reason: str, request: Request) -> int:
         """Tell the user why no hook ran."""
@@ -74,7 +96,10 @@ class CommandAdapter(Adapter):
         if not call.happened:
             raise unused_event(call.name)
         context = Context(call.host, call.happened[0].session, registry, deadline, dry_run=True)
-        outcome = engine.handle(call.happened, registry, context)
+        self._complete(call, context)
+        if not call.happened:
+            raise unused_event(call.name)
+        outcome = engine.handle(call.happened, registry, context, call.missed)
         return [Handled(name=call.name, happened=call.happened, outcome=outcome, context=context)]
 
 

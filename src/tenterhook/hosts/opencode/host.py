@@ -5,7 +5,7 @@ from tenterhook.core import events, host
 from tenterhook.core.command_files import Command, CommandFolder
 from tenterhook.hosts.claude_code import settings as claude_settings
 from tenterhook.hosts.opencode import bridging, commands, permissions
-from tenterhook.system import checkouts, files, paths
+from tenterhook.system import files, paths
 from tenterhook.system.request import PROCESS, Request
 
 _MAX_OUTPUT = 32_000  # The host asks no model for more tokens than this.
@@ -146,9 +146,7 @@ class OpenCode(host.Host):
 
     def hook_settings(self, project: str) -> list[tuple[str, bool]]:
         """Return Claude Code's settings files, lowest precedence first."""
-        own = claude_settings.scope_paths(project, self.request)
-        main = claude_settings.scope_paths(checkouts.repository_root(project), self.request)
-        return [(path, scope != "user") for scope, path in own.items()] + [(main["local"], True)]
+        return claude_settings.hook_files(project, self.request)
 
     def as_bridged(self, call: events.ToolCall) -> tuple[str, JsonObject]:
         """Return a tool's name and input as Claude Code would have given them."""

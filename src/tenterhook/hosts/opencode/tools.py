@@ -2,10 +2,10 @@
 
 from tenterhook.base.jsonio import JsonObject, get_object, get_text, get_texts
 from tenterhook.core import events
-from tenterhook.edits import patches
+from tenterhook.edits import patch_changes, patches
 from tenterhook.hosts.opencode import payload
 from tenterhook.hosts.opencode.host import OpenCode, read_todos
-from tenterhook.system import files, paths
+from tenterhook.system import paths
 
 KINDS: dict[str, events.ToolKind] = {
     "read": events.READ,
@@ -127,25 +127,14 @@ def changes(call: events.ToolCall, carried: JsonObject) -> tuple[events.FileChan
 
     def original(path: str) -> str | None:
         if call.kind != events.AFTER_TOOL:
-            return _on_disk(path)
+            return patch_changes.on_disk(path)
         text = carried.get(path)
         return text if isinstance(text, str) else None
 
     arguments = call.arguments
     if call.name == "apply_patch":
-        found = []
-        for section in patches.parse_patch(get_text(arguments, "patchText")):
-            source = absolute(section.path, call.session.cwd)
-            if not source:
-                continue
-            target = absolute(section.moved_to, call.session.cwd) or source
-            now_at = target if call.kind == events.AFTER_TOOL else source
-            found.append(change := patches.patch_change(section, now_at, original(source)))
-            # A file that is about to be moved is both edited and written to its new place.
-            if now_at != target and (content := change.content) is not None:
-                replaced = original(target)
-                found.append(events.FileChange(path=target, content=content, original=replaced))
-        return tuple(found)
+        sections = patches.parse_patch(get_text(arguments, "patchText"))
+        return patch_changes.of(call, sections, original)
     if not call.path:
         return ()
     before = original(call.path)
@@ -192,10 +181,3 @@ def sample(call: events.ToolCall) -> JsonObject:
 def originals(call: events.ToolCall) -> JsonObject:
     """Return the files' texts before a call, which the host does not give after it."""
     return {change.path: change.original for change in call.changes}
-
-
-def _on_disk(path: str) -> str | None:
-    try:
-        return files.read_text(path) if files.status(path) else ""
-    except OSError:
-        return None  # A hook that needs the text meets the same error, and reports it.
