@@ -38,7 +38,8 @@ def run(arguments: argparse.Namespace) -> int:
     checks = (installer.check(context.config) for installer in installers)
     findings = list(dict.fromkeys(found for check in checks for found in check))
     if not findings:
-        flags = ("" if host is DEFAULT else f" --host {host.name}" for host in hosts)
+        flags = ["" if hosts[0] is DEFAULT else f" --host {hosts[0].name}"]
+        flags += [" --host all"] * (len(hosts) > 1)
         fix = f"Run {', or '.join(f'`tenterhook install{flag}`' for flag in flags)}."
         wanted = hosts[0].title if arguments.host else "any host"
         findings.append(broken(f"tenterhook is not registered with {wanted}.", fix))

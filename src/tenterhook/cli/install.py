@@ -4,8 +4,9 @@ import argparse
 
 from tenterhook.base.errors import CommandError
 from tenterhook.cli import install_steps, output, workspace
+from tenterhook.core.config import Config
 from tenterhook.hosts.setup import program
-from tenterhook.hosts.setup.installer import Target
+from tenterhook.hosts.setup.installer import Installer, Target
 from tenterhook.hosts.setup.receipt import Receipt
 from tenterhook.hosts.table import DEFAULT, HOSTS
 from tenterhook.system.plan import Plan
@@ -13,7 +14,8 @@ from tenterhook.system.plan import Plan
 EXAMPLES = f"""\
   tenterhook install --recommended     {DEFAULT.title}, in all your projects
   tenterhook install --scope project   in files that you can commit
-  tenterhook install --host {list(HOSTS)[-1]}
+  tenterhook install --host {list(HOSTS)[1]}
+  tenterhook install --host all        every host that is found on this machine
   tenterhook install --dry-run         show the diff first"""
 
 
@@ -29,33 +31,59 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Install, then say what still stands in the hooks' way."""
-    context, host = workspace.current_context(), HOSTS[arguments.host]
-    config, installer = context.config, host.installer()
-    install_steps.check_scope(arguments.scope, config.root)
-    target = Target(
-        config=config,
-        scope=arguments.scope,
-        recommended=arguments.recommended,
-        dry_run=arguments.dry_run,
-        version=installer.program.installed(config),
-    )
-    if too_old := installer.program.too_old(target.version):
-        raise CommandError(f"{too_old} Nothing was changed; update it and try again.")
+    context = workspace.current_context()
+    install_steps.check_scope(arguments.scope, context.config.root)
+    plan = Plan(context.state_folder)
+    targets = _targets(arguments, context.config, plan)
     with install_steps.lock(arguments.dry_run):
-        plan, receipt = Plan(context.state_folder), Receipt(context.state_folder)
+        receipt = Receipt(context.state_folder)
         program.plan_install(plan, receipt, context.request)
-        installer.plan_install(plan, receipt, target)
-        install_steps.check_links(plan, target, installer)
+        for installer, target in targets:
+            installer.plan_install(plan, receipt, target)
+            install_steps.check_links(plan, target, installer)
         if plan.changes and not arguments.dry_run:
             install_steps.make_changes(plan, receipt, installing=True)
     install_steps.print_changes(plan, arguments.dry_run)
-    place = f"{host.title} ({arguments.scope} scope)"
+    place = install_steps.place([each.program.title for each, _ in targets], arguments.scope)
     if not plan.changes:
         print(f"tenterhook is already installed for {place}.")
     elif not arguments.dry_run:
         print(f"Installed for {place}. It takes effect in new sessions.")
-    for note in plan.notes:
+    findings = [found for installer, target in targets for found in installer.obstacles(target)]
+    for note in [*plan.notes, *(f"{found.what} {found.fix}" for found in dict.fromkeys(findings))]:
         output.print_note(note)
-    for finding in installer.obstacles(target):
-        output.print_note(f"{finding.what} {finding.fix}")
     return 0
+
+
+def _targets(
+    arguments: argparse.Namespace, config: Config, plan: Plan
+) -> list[tuple[Installer, Target]]:
+    """Return the host that was named or, for `all`, each that is found and new enough."""
+    takes_all = arguments.host == install_steps.ALL
+    installers = [
+        host.installer() for host in HOSTS.values() if takes_all or host.name == arguments.host
+    ]
+    targets = []
+    for installer in installers:
+        if takes_all and not installer.program.locate(config):
+            continue
+        target = Target(
+            config=config,
+            scope=arguments.scope,
+            recommended=arguments.recommended,
+            dry_run=arguments.dry_run,
+            version=installer.program.installed(config),
+        )
+        if not (too_old := installer.program.too_old(target.version)):
+            targets.append((installer, target))
+        elif takes_all:
+            plan.notes.append(f"{too_old} It was left out.")
+        else:
+            raise CommandError(f"{too_old} Nothing was changed; update it and try again.")
+    if not targets:
+        commands = ", ".join(installer.program.command for installer in installers)
+        raise CommandError(
+            " ".join([f"no host to install for was found on PATH ({commands}).", *plan.notes])
+            + " Name one with --host."
+        )
+    return targets

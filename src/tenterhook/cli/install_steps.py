@@ -5,19 +5,24 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import PurePath
 
 from tenterhook.base.errors import CommandError
-from tenterhook.cli import output, workspace
+from tenterhook.cli import output
 from tenterhook.hosts.setup.installer import Installer, Target
 from tenterhook.hosts.setup.receipt import Receipt
+from tenterhook.hosts.table import DEFAULT, HOSTS
 from tenterhook.system import checkouts, files, locks
 from tenterhook.system.plan import Plan, real
 from tenterhook.system.request import PROCESS
+
+ALL = "all"
 
 _STYLES = {"update": "yellow", "remove": "red"}
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declare the host, the scope and the dry run."""
-    workspace.add_host_flag(parser)
+    parser.add_argument(
+        "--host", choices=[*HOSTS, ALL], default=DEFAULT.name, help=f"default: {DEFAULT.name}"
+    )
     parser.add_argument(
         "--scope",
         choices=["user", "project", "local"],
@@ -34,6 +39,12 @@ def check_scope(scope: str, project: str) -> None:
             f"the {scope} scope needs a project, and here that would be your home folder. "
             "Run this in a repository of its own, or leave out --scope."
         )
+
+
+def place(titles: list[str], scope: str) -> str:
+    """Return some hosts and a scope, for a sentence."""
+    hosts = " and ".join(filter(None, [", ".join(titles[:-1]), titles[-1]]))
+    return f"{hosts} ({scope} scope)"
 
 
 def lock(dry_run: bool) -> AbstractContextManager[None]:

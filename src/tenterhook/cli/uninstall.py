@@ -7,13 +7,14 @@ from tenterhook.core.config import Config
 from tenterhook.hosts.setup import program
 from tenterhook.hosts.setup.installer import Target
 from tenterhook.hosts.setup.receipt import Receipt
-from tenterhook.hosts.table import HOSTS
+from tenterhook.hosts.table import HOSTS, HostEntry
 from tenterhook.system import files
 from tenterhook.system.plan import Plan
 
 EXAMPLES = f"""\
   tenterhook uninstall
-  tenterhook uninstall --host {list(HOSTS)[-1]} --scope project --dry-run"""
+  tenterhook uninstall --host {list(HOSTS)[1]} --scope project --dry-run
+  tenterhook uninstall --host all"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,24 +24,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Unregister. The program goes with the last registration; config and state stay."""
-    context, host = workspace.current_context(), HOSTS[arguments.host]
-    target, installer = Target(config=context.config, scope=arguments.scope), host.installer()
+    context = workspace.current_context()
+    hosts = [host for host in HOSTS.values() if arguments.host in (host.name, install_steps.ALL)]
+    target = Target(config=context.config, scope=arguments.scope)
     install_steps.check_scope(arguments.scope, context.project)
     with install_steps.lock(arguments.dry_run):
         plan, receipt = Plan(context.state_folder), Receipt(context.state_folder)
-        recorded = len(receipt.registrations)
-        installer.plan_removal(plan, receipt, target)
-        # A command that was killed may have left only the record and the program.
-        was_installed = bool(plan.changes) or len(receipt.registrations) < recorded
+        removed = [host.title for host in hosts if _plan_removal(host, plan, receipt, target)]
         needed_by = _still_registered(receipt, context.config)
-        if was_installed and not needed_by:
+        if removed and not needed_by:
             program.plan_removal(plan, receipt)
-        install_steps.check_links(plan, target, installer)
-        if was_installed and not arguments.dry_run:
+        if removed and not arguments.dry_run:
             install_steps.make_changes(plan, receipt, installing=False)
     install_steps.print_changes(plan, arguments.dry_run)
-    place = f"{host.title} ({arguments.scope} scope)"
-    if not was_installed:
+    named = "any host" if hosts[1:] else hosts[0].title
+    place = install_steps.place(removed or [named], arguments.scope)
+    if not removed:
         print(f"tenterhook is not installed for {place}.")
     elif not arguments.dry_run:
         output.print_prose(
@@ -50,6 +49,15 @@ def run(arguments: argparse.Namespace) -> int:
         users = ", ".join(dict.fromkeys(needed_by))
         output.print_note(f"The program stays, as it is still registered in {users}.")
     return 0
+
+
+def _plan_removal(host: HostEntry, plan: Plan, receipt: Receipt, target: Target) -> bool:
+    """Plan one host's part, and tell whether we were installed for it."""
+    installer, planned, recorded = host.installer(), len(plan.changes), len(receipt.registrations)
+    installer.plan_removal(plan, receipt, target)
+    install_steps.check_links(plan, target, installer)
+    # A command that was killed may have left only the record and the program.
+    return len(plan.changes) > planned or len(receipt.registrations) < recorded
 
 
 def _still_registered(receipt: Receipt, config: Config) -> list[str]:

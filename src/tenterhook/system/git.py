@@ -38,6 +38,15 @@ def is_commit(name: str, folder: str, request: Request) -> bool:
     return _git(["rev-parse", "--verify", "--quiet", name], folder, request).code == 0
 
 
+def tracked(folder: str, names: list[str], request: Request) -> list[str]:
+    """Return those of some files in a folder that git tracks; none if it cannot be asked."""
+    try:
+        listed = _git(["ls-files", "-z", "--", *names], folder, request) if names else None
+    except NoAnswerError:
+        return []
+    return listed.stdout.split("\0")[:-1] if listed else []
+
+
 def unchanged_blobs(folder: str, pathspec: str, request: Request) -> dict[str, str]:
     """Return the id of each file that the index has as it stands, by its path from a folder."""
     try:

@@ -17,7 +17,8 @@ _ANY_SIZE = 1 << 40
 # A file cannot be replaced when it is a mount point, or when its folder is read-only.
 _NOT_REPLACEABLE = (errno.EBUSY, errno.EXDEV, errno.EACCES, errno.EPERM, errno.EROFS)
 _SECRET = re.compile(
-    r'("[\w-]*(?:key|token|secret|password|authorization)[\w-]*"\s*:\s*)"(?:\\.|[^"\\])*"',
+    r"""((?:key|token|secret|password|authorization)[\w-]*["']?\s*[:=]\s*)"""
+    r"""(?:"(?:\\.|[^"\\])*"|'[^'\n]*')""",
     re.IGNORECASE,
 )
 

@@ -24,14 +24,19 @@ class HostProgram(Record):
     oldest: Version
     offline: dict[str, str] | None = None  # Variables that keep `--version` off the network.
 
-    def installed(self, config: Config) -> Version:
-        """Return the version of the copy that the user would start; empty if it is not known."""
+    def locate(self, config: Config) -> str:
+        """Return the copy that the user would start, or an empty string."""
         folders = config.request.getenv("PATH").split(":")
         folders += [f"{config.request.home()}/{folder}" for folder in self.usual_folders]
         for path in (f"{folder}/{self.command}" for folder in folders if folder.startswith("/")):
             if process.is_program(path) and not program.came_with_project(path, config):
-                return self._ask(path, config.request)
-        return ()
+                return path
+        return ""
+
+    def installed(self, config: Config) -> Version:
+        """Return the version of that copy; empty if it is not known."""
+        path = self.locate(config)
+        return self._ask(path, config.request) if path else ()
 
     def _ask(self, path: str, request: Request) -> Version:
         # In an empty folder: a host's runtime loads settings and scripts from the one it starts in.

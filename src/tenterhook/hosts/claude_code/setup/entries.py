@@ -1,12 +1,11 @@
-"""Recognising, adding and removing our entries among the hooks of Claude Code's settings."""
+"""Recognising our entries among the hooks of Claude Code's settings."""
 
 import re
 import shlex
 
 from tenterhook.base import jsonio
-from tenterhook.base.hints import Iterator
 from tenterhook.base.jsonio import JsonObject
-from tenterhook.hosts.setup.json_file import JsonFile
+from tenterhook.hosts.setup.hook_lists import handlers
 from tenterhook.system import paths
 from tenterhook.system.request import Request
 
@@ -60,35 +59,6 @@ def is_ours(handler: object) -> bool:
     is_recovery = any(arguments == ["--only", names] for names in lists)
     runs_all = arguments in ([], ["hook"], ["hook", "--host", "claude-code"])
     return calls_us(handler) and (runs_all or is_recovery)
-
-
-def handlers(settings: JsonObject) -> Iterator[JsonObject]:
-    """Yield every hook entry of a settings file."""
-    by_event = jsonio.get_object(settings, "hooks")
-    for event in by_event:
-        for group in jsonio.get_objects(by_event, event):
-            yield from jsonio.get_objects(group, "hooks")
-
-
-def replace(file: JsonFile, entries: dict[str, list[JsonObject]], original: JsonObject) -> None:
-    """Make `entries` our only ones in a file. They take the place of those that were there."""
-    by_event = file.at("hooks") if entries else jsonio.get_object(file.content, "hooks")
-    for event in dict.fromkeys([*by_event, *entries]):
-        if event not in entries and not isinstance(by_event[event], list):
-            continue
-        groups, kept, place = file.at("hooks", event, kind=list), [], None
-        for group in groups:
-            listed = group.get("hooks") if isinstance(group, dict) else None
-            if not isinstance(listed, list) or not any(map(is_ours, listed)):
-                kept.append(group)
-                continue
-            place = len(kept) if place is None else place
-            if others := [handler for handler in listed if not is_ours(handler)]:
-                kept.append({**group, "hooks": others})
-        at = len(kept) if place is None else place
-        groups[:] = [*kept[:at], *entries.get(event, []), *kept[at:]]
-        if place is not None:
-            file.drop_if_empty("hooks", event, unless_in=original)
 
 
 def is_registered(settings: JsonObject) -> bool:

@@ -6,14 +6,16 @@ from tenterhook.base import jsonio
 from tenterhook.hooks.commands import COMMANDS
 from tenterhook.hosts.claude_code.setup import entries, registration, requirements
 from tenterhook.hosts.claude_code.setup.scopes import SERVER, Scope
-from tenterhook.hosts.setup import program
+from tenterhook.hosts.setup import hook_lists, program, slash_commands
 from tenterhook.hosts.setup.installer import Target
-from tenterhook.hosts.setup.json_file import JsonFile, find
+from tenterhook.hosts.setup.json_file import JsonFile
 from tenterhook.hosts.setup.receipt import Receipt
+from tenterhook.hosts.setup.settings_file import find
 from tenterhook.system import files
-from tenterhook.system.plan import Plan, exists, read
+from tenterhook.system.plan import Plan, exists
 
 MARKDOWN_TOOLS = [f"mcp__{SERVER}__mdsel_index", f"mcp__{SERVER}__mdsel_select"]
+_COMMAND_FILES = ("{}.md",)
 
 
 def plan_install(plan: Plan, receipt: Receipt, target: Target) -> None:
@@ -29,7 +31,8 @@ def plan_install(plan: Plan, receipt: Receipt, target: Target) -> None:
     if not entries.is_registered(file.content):
         receipt.originals.pop(str(file.path), None)
         receipt.remember(file)
-    entries.replace(file, scope.entries(file, version), file.parse(receipt.original(file)))
+    original = file.parse(receipt.original(file))
+    hook_lists.replace(file, scope.entries(file, version), original, entries.is_ours)
     if variables is not None:
         _add_extras(file, receipt, variables)
     plan.write(file.path, file.render())
@@ -49,8 +52,8 @@ def plan_install(plan: Plan, receipt: Receipt, target: Target) -> None:
     elif not _is_users_own(servers[SERVER], scope):
         servers[SERVER] |= scope.server()
     plan.write(file.path, file.render(), 0o644 if scope.name == "project" else 0o600)
-    wanted = {command.name: registration.command_file(command) for command in COMMANDS}
-    _plan_commands(plan, scope.commands, wanted)
+    wanted = {command.name: (registration.command_file(command),) for command in COMMANDS}
+    slash_commands.plan_files(plan, scope.commands, _COMMAND_FILES, wanted)
     if scope.name == "local":
         known = receipt.command_folders.get(str(scope.settings), [])
         receipt.command_folders[str(scope.settings)] = sorted({*known, str(scope.commands)})
@@ -71,7 +74,7 @@ def plan_removal(plan: Plan, receipt: Receipt, target: Target) -> None:
     for each in scopes:
         _remove_server(receipt, file, each)
     if file.render() != file.raw:
-        _plan_restoring(plan, receipt, file)
+        receipt.plan_restoring(plan, file)
     # The project and local scopes share one folder of commands.
     remaining = [path for path in receipt.registrations if exists(PurePath(path))]
     in_use = {PurePath(path).with_name("commands") for path in remaining}
@@ -79,15 +82,15 @@ def plan_removal(plan: Plan, receipt: Receipt, target: Target) -> None:
         in_use.update(map(PurePath, receipt.command_folders.get(path, [])))
     recorded = map(PurePath, receipt.command_folders.pop(str(scope.settings), []))
     for folder in sorted({scope.commands, *recorded} - in_use):
-        _plan_commands(plan, folder, {})
+        slash_commands.plan_files(plan, folder, _COMMAND_FILES, {})
 
 
 def _plan_removing_hooks(plan: Plan, receipt: Receipt, scope: Scope) -> None:
     file = JsonFile(scope.settings)
     original = file.parse(receipt.original(file))
-    entries.replace(file, {}, original)
+    hook_lists.replace(file, {}, original, entries.is_ours)
     _remove_extras(file, receipt, original)
-    _plan_restoring(plan, receipt, file)
+    receipt.plan_restoring(plan, file)
     receipt.registrations.pop(str(file.path), None)
 
 
@@ -106,16 +109,6 @@ def _is_users_own(server: object, scope: Scope) -> bool:
     # A path in a project's file may lead to a clone's own script.
     is_working = scope.name != "project" and named.startswith("/") and files.exists(named)
     return is_working and not named.endswith(f"/{program.UNDER_HOME}")
-
-
-def _plan_restoring(plan: Plan, receipt: Receipt, file: JsonFile) -> None:
-    """Write a file, restoring its original bytes if only our entries had changed it."""
-    original = receipt.original(file)
-    if str(file.path) in receipt.originals and file.parse(original) == file.content:
-        plan.write(file.path, original)
-        del receipt.originals[str(file.path)]
-    else:
-        plan.write(file.path, file.render())
 
 
 def _add_extras(file: JsonFile, receipt: Receipt, variables: dict[str, str]) -> None:
@@ -141,15 +134,3 @@ def _remove_extras(file: JsonFile, receipt: Receipt, original: jsonio.JsonObject
     if extras.get("allow") and (allowed := find(file.content, "permissions", "allow")):
         allowed[:] = [rule for rule in allowed if rule not in extras["allow"]]
         file.drop_if_empty("permissions", "allow", unless_in=original)
-
-
-def _plan_commands(plan: Plan, folder: PurePath, wanted: dict[str, str]) -> None:
-    mark = registration.COMMAND_MARK.encode()
-    listed = [folder / name for name in files.list_folder(str(folder)) if name.endswith(".md")]
-    present = {path.stem: read(path) or b"" for path in listed if files.is_file(str(path))}
-    for name in dict.fromkeys([*wanted, *present]):
-        path = folder / f"{name}.md"
-        if mark in present.get(name, mark):
-            plan.write(path, wanted[name].encode() if name in wanted else None, is_users=False)
-        elif name in wanted:
-            plan.notes.append(f"{path} is not ours and was left; the hook still acts on /{name}.")

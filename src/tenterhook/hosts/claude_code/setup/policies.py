@@ -10,7 +10,7 @@ from tenterhook.hosts.claude_code.setup import entries, schema
 from tenterhook.hosts.claude_code.setup.diagnostics import Layers
 from tenterhook.hosts.claude_code.setup.scopes import SERVER, Scope
 from tenterhook.hosts.setup.findings import Finding, broken, warning
-from tenterhook.hosts.setup.json_file import find
+from tenterhook.hosts.setup.settings_file import find
 from tenterhook.system import json_input
 from tenterhook.system.request import Request
 

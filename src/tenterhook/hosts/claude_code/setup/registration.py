@@ -8,9 +8,8 @@ from tenterhook.core.registry import Hook, On, SlashCommand
 from tenterhook.hosts.claude_code import versions
 from tenterhook.hosts.claude_code.host import ClaudeCode
 from tenterhook.hosts.claude_code.payload import KINDS, TOOL_EVENTS, TOOLS
+from tenterhook.hosts.setup.slash_commands import MARK
 from tenterhook.session.table import PAUSES
-
-COMMAND_MARK = "# Written by tenterhook, which replaces this file on an upgrade."
 
 _SECONDS = 3
 _START_SECONDS = 5
@@ -122,5 +121,5 @@ def command_file(command: SlashCommand) -> str:
     settings = {"description": command.description, "argument-hint": command.hint}
     lines = [f"{key}: {jsonio.dumps(value).decode()}" for key, value in settings.items() if value]
     return "\n".join(
-        ["---", COMMAND_MARK, *lines, "disable-model-invocation: true", "---", command.template, ""]
+        ["---", MARK, *lines, "disable-model-invocation: true", "---", command.template, ""]
     )

@@ -9,7 +9,7 @@ from tenterhook.base import jsonio
 from tenterhook.core.config import Config
 from tenterhook.hosts.claude_code import settings
 from tenterhook.hosts.claude_code.setup import entries, registration
-from tenterhook.hosts.setup import program
+from tenterhook.hosts.setup import hook_lists, program
 from tenterhook.hosts.setup.host_versions import Version
 from tenterhook.hosts.setup.json_file import JsonFile
 from tenterhook.system import checkouts, paths
@@ -57,7 +57,7 @@ class Scope:
         if self.name != "user":
             return registration.hook_entries(registry, entries.if_present(portable), version)
         # Keep a portable path, which a user who shares the file between machines may have set.
-        for handler in entries.handlers(file.content):
+        for handler in hook_lists.handlers(file.content):
             if handler.get("command") in (portable, f"~/{program.UNDER_HOME}"):
                 return registration.hook_entries(registry, handler["command"])
         command = shlex.quote(str(program.stable_path(self.config.request)))
