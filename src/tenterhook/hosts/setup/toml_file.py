@@ -2,12 +2,11 @@
 
 import tomllib
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
-
-from tenterhook.base.hints import Any
+from tenterhook.base.hints import Iterator
 from tenterhook.base.jsonio import JsonObject
+from tenterhook.hosts.setup import toml_layout
 from tenterhook.hosts.setup.settings_file import SettingsFile
+from tenterhook.hosts.setup.toml_layout import Keys
 
 
 class TomlFile(SettingsFile):
@@ -21,27 +20,36 @@ class TomlFile(SettingsFile):
             return tomllib.loads(source)
         except tomllib.TOMLDecodeError as error:
             raise self.error(str(error)) from None
+        except RecursionError:
+            raise self.error("its values are nested too deeply") from None
 
     def rewrite(self, source: str) -> str:
         """Change only the keys that differ, and refuse a result that would mean anything else."""
+        is_unended = bool(source) and not source.endswith("\n")
+        result = source + "\n" * is_unended
         try:
-            document = tomlkit.parse(source)
-            _update(document, self.as_read, self.content)
-            result = tomlkit.dumps(document)
+            for keys in _lacking(self.as_read, self.content):
+                result = toml_layout.without(result, keys)
+            for keys, value in _differing(tomllib.loads(result), self.content):
+                result = toml_layout.with_value(result, keys, value)
             if tomllib.loads(result) == self.content:
-                return result
-        except (TOMLKitError, ValueError):
+                return result.removesuffix("\n" * is_unended)
+        except ValueError:
             pass
         raise self.error("its tables are laid out in a way that cannot be changed safely")
 
 
-def _update(table: Any, old: JsonObject, new: JsonObject) -> None:  # noqa: ANN401
-    for key in old.keys() - new.keys():
-        del table[key]
+def _lacking(old: JsonObject, new: JsonObject, above: Keys = ()) -> Iterator[Keys]:
+    for key, value in old.items():
+        if key not in new:
+            yield (*above, key)
+        elif isinstance(value, dict) and isinstance(new[key], dict):
+            yield from _lacking(value, new[key], (*above, key))
+
+
+def _differing(old: JsonObject, new: JsonObject, above: Keys = ()) -> Iterator[tuple[Keys, object]]:
     for key, value in new.items():
-        if value == old.get(key):
-            continue
-        if isinstance(value, dict) and isinstance(old.get(key), dict):
-            _update(table[key], old[key], value)
-        else:
-            table[key] = value
+        if isinstance(value, dict) and value:
+            yield from _differing(old.get(key, {}), value, (*above, key))
+        elif value != old.get(key):
+            yield (*above, key), value
