@@ -62,6 +62,9 @@ def _without(group: object, is_ours: Callable[[object], bool]) -> object:
 
 def _in_same_positions(kept: list[object], fresh: list[JsonObject]) -> list[object]:
     waiting = iter(fresh)
+    if not any(group is _GONE for group in kept):
+        # An earlier removal may have left our place free. At the end it would have left nothing.
+        kept = [_GONE if group == {"hooks": []} else group for group in kept[:-1]] + kept[-1:]
     groups = [next(waiting, _GONE) if group is _GONE else group for group in kept]
     while groups and groups[-1] is _GONE:
         groups.pop()
