@@ -11,7 +11,7 @@ from tenterhook.core.events import BEFORE_TOOL, READ, ToolCall
 from tenterhook.core.fields import Boolean, Integer, TextList
 from tenterhook.core.registry import On
 from tenterhook.markdown import EXTENSIONS
-from tenterhook.markdown.words import has_more_words
+from tenterhook.markdown.words import count_words, has_more_words
 
 REMINDER = (
     "This is a Markdown file over the configured size threshold.\n"
@@ -52,6 +52,10 @@ def on_before_tool(event: ToolCall, options: Options, context: Context) -> Actio
     """Remind when the file is large. One that cannot be read is the host's to report."""
     if event.partial and not options.ranged_reads:
         return
+    if event.implied and context.refused:
+        return  # The command that would have read it does not run.
+    if event.implied and event.partial and count_words(event.output) <= options.min_words:
+        return  # A command that shows a few lines costs less than the index would.
     if any(isinstance(told, TellModel) and told.text == REMINDER for told in context.actions):
         return  # One shell command can read several files.
     try:

@@ -63,10 +63,10 @@ def matches(part: str, name: str) -> bool:
 
 
 class Disk:
-    """Expands the words of one line, and raises LimitError after `MAX_NAMES` names."""
+    """Expands the words of one line, and raises LimitError after `most` names."""
 
-    def __init__(self) -> None:
-        self._left = MAX_NAMES
+    def __init__(self, most: int = 0) -> None:
+        self._left = self._most = most or MAX_NAMES
 
     def paths_of(self, word: str, folder: str) -> list[str]:
         """Return the absolute paths that a word names. There are none if it is unknown."""
@@ -96,4 +96,4 @@ class Disk:
     def _count(self, names: int) -> None:
         self._left -= names
         if self._left < 0:
-            raise LimitError(f"its wildcards range over more than {MAX_NAMES:,} names")
+            raise LimitError(f"its wildcards range over more than {self._most:,} names")

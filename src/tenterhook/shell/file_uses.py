@@ -18,6 +18,7 @@ class Use(Record):
 
 _Found = Iterator[tuple[str, bool, str]]  # The word, whether it is written, and the added text.
 
+PATCHERS = ("apply_patch", "applypatch")
 # Programs that read each operand, or write each, with their options that take a value.
 _READERS = {
     **dict.fromkeys(("cat", "tac", "rev", "less", "more", "zcat", "wc", "cmp", "comm"), ""),
@@ -71,6 +72,16 @@ def of(program: Program) -> list[Use]:
             for word, writes, added in rule(program)
         ]
     return [use for use in found if use.word and use.word not in _STREAMS]
+
+
+def given_patch(program: Program) -> str:
+    """Return the patch that one of the `PATCHERS` gets, from the line or from a file."""
+    source = program.source
+    piped = _saved_patch(source, source.arguments) if source and source.name == "cat" else ""
+    argument = "".join(program.arguments[:1])
+    if words.UNKNOWN in argument and program.substituted:
+        argument = programs.printed(program.substituted[0]) or argument
+    return argument or program.input or _saved_patch(program, []) or piped
 
 
 def filtered(folder: str, pattern: str) -> str:
@@ -259,15 +270,18 @@ def _patch(program: Program) -> _Found:
 
 
 def _apply_patch(program: Program) -> _Found:
-    return _changed_by(program.input or "".join(program.arguments[:1]))
+    return _changed_by(given_patch(program))
 
 
 def _patched(program: Program, named: list[str]) -> _Found:
     """Yield the files of a patch that is in the line, or in the first file that it names."""
+    return _changed_by(_saved_patch(program, named) or program.input)
+
+
+def _saved_patch(program: Program, named: list[str]) -> str:
     named = named + [redirect.target for redirect in program.redirects if not redirect.writes]
     path = scope.absolute(named[0], program.folder) if named else ""
-    saved = files.read_part(path, 0, _LONGEST_PATCH).decode("utf-8", "replace") if path else ""
-    return _changed_by(saved or program.input)
+    return files.read_part(path, 0, _LONGEST_PATCH).decode("utf-8", "replace") if path else ""
 
 
 def _changed_by(text: str) -> _Found:
@@ -284,7 +298,7 @@ _RULES: dict[str, Callable[[Program], _Found]] = {
     **dict.fromkeys(("sed", "gsed"), _sed),
     **dict.fromkeys(("awk", "gawk", "mawk", "jq", "yq"), _filter),
     **dict.fromkeys(("source", "."), _source),
-    **dict.fromkeys(("apply_patch", "applypatch"), _apply_patch),
+    **dict.fromkeys(PATCHERS, _apply_patch),
     "curl": _curl,
     "dd": _dd,
     "find": _find,

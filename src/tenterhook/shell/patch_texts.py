@@ -8,8 +8,11 @@ def added_by(patch: str) -> dict[str, str]:
     added: dict[str, list[str]] = {}
     current: list[str] = []
     lines = patch.split("\n")
+    indent_counts = True  # It makes a line context, in a diff and in the update of a file.
     for previous, line in zip(["", *lines], lines, strict=False):
-        if line.startswith(_HEADERS):
+        mark = line if indent_counts and added else line.lstrip()
+        if mark.startswith(_HEADERS):
+            indent_counts = mark.startswith(("*** Update", "*** Move"))
             current = added.setdefault(line.partition(":")[2].strip(), [])
         elif line.startswith("+++ ") and previous.startswith("--- "):
             old, new = (header[4:].partition("\t")[0].strip() for header in (previous, line))

@@ -6,12 +6,19 @@ _QUOTES = b"""'"\\$"""
 _DESTRUCTIVE = frozenset(
     (b"rm", b"-delete", b"mv", b"rsync", b"chmod", b"chown", b"chgrp", b"diskutil", b"dev")
 )
+_PRINTING = frozenset(("cat", "sed", "head", "tail", "nl"))
+_LONGEST_READING = 4096
 _LONGEST = 1 << 20  # `may_destroy` runs outside the time limit of a hook.
 
 
 def rough_words(line: str) -> list[str]:
     """Return every word that might name a program or an option, whether quoted or not."""
     return line.encode("utf-8", "replace").translate(_TO_SPACES).decode().split()
+
+
+def may_print_files(line: str) -> bool:
+    """Tell whether a line is worth asking `reads` about. A long one is a script, not a read."""
+    return len(line) <= _LONGEST_READING and not _PRINTING.isdisjoint(rough_words(line))
 
 
 def may_destroy(line: str) -> bool:

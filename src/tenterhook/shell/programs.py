@@ -47,6 +47,7 @@ class Program(Record):
     input: str  # Its standard input, where the line shows it.
     source: Program | None  # The program that is piped into it.
     substituted: list[Program]  # Those whose output is a part of its words.
+    is_captured: bool = False  # It stands in a substitution.
 
     def leading(self) -> list[str]:
         """Return the words before its arguments: variables, wrappers, and its name as written."""
@@ -149,6 +150,7 @@ def _inside(
     for inner in found:
         inner.variables = inherited | inner.variables
         inner.wrappers += outer.wrappers
+        inner.is_captured = inner.is_captured or outer.is_captured
         inner.substituted = inner.substituted or outer.substituted
         if not inner.fed:
             inner.fed, inner.source = outer.fed, outer.source
@@ -205,6 +207,7 @@ def _unwrap(
                 input=command.input,
                 source=source,
                 substituted=[],
+                is_captured=command.is_captured,
             )
             if "xargs" in wrappers:
                 _take_input_as_arguments(program, placeholder, limits)

@@ -51,6 +51,7 @@ class Redirect(Record):
     target: str
     writes: bool
     folder: str
+    takes_output: bool = False  # It gets the standard output.
 
 
 class Command(Record):
@@ -63,6 +64,7 @@ class Command(Record):
     input: str = ""  # Its here-document or here-string.
     source: Command | None = None  # The command that is piped into it.
     known: dict[str, str] | None = None  # The variables, as they are when it starts.
+    is_captured: bool = False  # It stands in a substitution.
 
 
 class Limits:
@@ -263,6 +265,7 @@ class _Reader:
             self._known = scope.updated(known, {name: every})
 
     def _redirect(self, command: Command, operator: str, word: str, as_written: str) -> None:
+        takes_output = operator.lstrip("1&").startswith(">")
         operator = operator.lstrip("0123456789")
         if operator == "<<<":
             command.input = f"{word}\n"
@@ -270,7 +273,10 @@ class _Reader:
             self._heredocs.append((word, not _QUOTES.isdisjoint(as_written), command))
         elif operator[-1] != "&" or not (word.isdigit() or word in ("-", UNKNOWN)):
             folder = (self._known or {}).get("PWD", "")
-            command.redirects.append(Redirect(target=word, writes=">" in operator, folder=folder))
+            writes = ">" in operator
+            command.redirects.append(
+                Redirect(target=word, writes=writes, folder=folder, takes_output=takes_output)
+            )
 
     def _read_word(self, depth: int, command: Command, *, is_text: bool = False) -> str:
         """Read one word or, if `is_text`, all that is left, in which quotes mean nothing."""
@@ -325,6 +331,8 @@ class _Reader:
             self.read_list(depth + 1, fed=text == ">(")
         if len(self._commands) == count:
             return UNKNOWN
+        for inner in self._commands[count:]:
+            inner.is_captured = True
         command.substituted.append(last := self._commands[-1])
         is_here = last.known and last.known.get("PWD") == (self._known or {}).get("PWD")
         listed = listed_by(last.words) if is_here and not last.redirects else None
