@@ -1,4 +1,7 @@
-"""The `*** Begin Patch` format, and what such a patch will do. White space may differ."""
+"""The `*** Begin Patch` format, and what such a patch will do. White space may differ.
+
+This is the reading of a host that passes over unknown lines. `strict_patches` has the other.
+"""
 
 from itertools import accumulate
 
@@ -6,7 +9,7 @@ from tenterhook.base.hints import Callable
 from tenterhook.base.record import Record
 from tenterhook.core.events import FileChange, Replacement
 
-_HEADERS = {"*** Add File:": "add", "*** Update File:": "update", "*** Delete File:": "delete"}
+HEADERS = {"*** Add File:": "add", "*** Update File:": "update", "*** Delete File:": "delete"}
 _PLAIN = str.maketrans(
     {
         **dict.fromkeys("‘’‚‛", "'"),
@@ -52,7 +55,7 @@ def parse_patch(patch: str) -> list[Section]:
     current: Section | None = None
     for line in lines[marks.index("*** Begin Patch") + 1 : marks.index("*** End Patch")]:
         label, _, path = line.partition(":")
-        if (verb := _HEADERS.get(f"{label}:")) and path.strip():
+        if (verb := HEADERS.get(f"{label}:")) and path.strip():
             chunks = [Chunk(after="", old=[], new=[])] if verb == "add" else []
             sections.append(current := Section(verb=verb, path=path.strip(), chunks=chunks))
         elif current and label == "*** Move to" and not current.chunks:
