@@ -49,16 +49,26 @@ class Options:
     allowed_programs = TextList([], 'Programs never to refuse, such as "watch" or "git".')
 
 
+def variables(options: Options) -> dict[str, str]:
+    """Return the variables to set."""
+    return {
+        name: value
+        for name, value in (VARIABLES | options.variables).items()
+        if _is_name(name) and name not in options.skip_variables
+    }
+
+
+def _is_name(name: str) -> bool:
+    return name.isascii() and name.isidentifier()
+
+
 def on_shell_setup(event: Event, options: Options, context: Context) -> Actions:
     """Set the variables."""
-    variables = {}
-    for name, value in (VARIABLES | options.variables).items():
-        if not (name.isascii() and name.isidentifier()):
+    for name in options.variables:
+        if not _is_name(name):
             notice = f"tenterhook: non-interactive-env: {name!r} is not a variable's name."
             yield TellUser(text=notice, once=notice)
-        elif name not in options.skip_variables:
-            variables[name] = value
-    yield SetVariables(variables=variables)
+    yield SetVariables(variables=variables(options))
 
 
 def on_before_tool(event: ToolCall, options: Options, context: Context) -> Actions:

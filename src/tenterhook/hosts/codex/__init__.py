@@ -1,0 +1,1 @@
+"""Codex CLI: its payloads and answers, its settings, and the installer."""
