@@ -13,7 +13,7 @@ from typing import Any
 
 from build.common import ROOT, BuildError
 
-_DISTRIBUTIONS = ("orjson", "regex", "markdown-it-py", "mdurl", "tomlkit", "nuitka")
+_DISTRIBUTIONS = ("orjson", "regex", "markdown-it-py", "mdurl", "nuitka")
 _SYSTEM_TEXTS = Path("/usr/share/common-licenses")
 # Debian's file for each library of the static link, which names its authors.
 _SYSTEM_PACKAGES = ("libc6-dev", "libsqlite3-dev", "zlib1g-dev")

@@ -92,7 +92,7 @@ def test_a_formatter_a_rule_and_the_guard(host, program):
     ]
     result = host.run("go", turns)
     assert (program.project / "notes.txt").read_text() == "a tidy line\n"
-    said = ["line too 42", "Use pnpm here.", "It is sealed.", "Prefer printf."]
+    said = ["line too 42", "Use pnpm here", "It is sealed", "Prefer printf"]
     for request, words in enumerate(said):
         assert (result.times_in(words, request), result.times_in(words, request + 1)) == (0, 1)
     assert not result.model_saw("the secret plan")

@@ -99,12 +99,15 @@ class Hook(Subscriber):
         *on: On,
         facts: tuple[Fact, ...] = (),
         acts_with: Ability | tuple[Ability, ...] | None = None,
+        rests_on: EventKind | None = None,
         guard: bool = False,
         setting: str = "",
         has_entries: bool = False,
         package: str = "tenterhook.hooks",
     ) -> None:
         """On a host without the ability `acts_with`, or any of several, the hook only advises.
+
+        On one that never sends the kind of event that it `rests_on`, it has nothing to do.
 
         A `guard` says when it could not check, and only a trusted project can turn it off.
 
@@ -115,6 +118,7 @@ class Hook(Subscriber):
         super().__init__(name, *on, package=package)
         self.facts = facts
         self.acts_with = acts_with
+        self.rests_on = rests_on
         self.guard = guard
         self.setting = setting
         self.has_entries = has_entries or bool(setting)
@@ -126,6 +130,8 @@ class Hook(Subscriber):
 
     def on_host(self, host: Host) -> list[On]:
         """Return the hook's subscriptions that a host can serve."""
+        if self.rests_on and self.rests_on not in host.event_kinds:
+            return []
         able = [on for on in self.on if not on.needs or host.can(on.needs)]
         return [on for on in able if on.kind in host.event_kinds]
 

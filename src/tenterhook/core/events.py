@@ -150,7 +150,8 @@ class ToolCall(Event):
     failed: bool = False  # A command ended in an error, but its output can still be replaced.
     server: str = ""  # The tool's MCP server, if `name` does not show it clearly.
     mismatch: Literal["", "not found", "ambiguous"] = ""  # Why an edit was rejected, if known.
-    # A read that is part of a shell command. Only hooks that ask for reads by name get it.
+    # A read or a patch that is part of a shell command. Only hooks that name its tool get it.
+    # For a `partial` read of Markdown, `output` is the part that is printed.
     implied: bool = False
 
     def touched(self) -> list[str]:
@@ -176,6 +177,7 @@ class Stop(Event):
     continued: bool = False  # A hook has already kept this turn going.
     final: bool = False  # The host will give no further turn, whatever a hook asks.
     running: tuple[BackgroundTask, ...] = ()
+    unawaited: bool = False  # A subagent has outlasted its parent's turn, and starts no new one.
 
 
 class Step(Event):

@@ -12,7 +12,7 @@ KEEP_DAYS = 30
 
 _FOLDER_NAMES = {"sessions": Pattern(r"[\w-]{1,80}"), "projects": Pattern(r"[0-9a-f]{16}")}
 _RECORD = Pattern(r'\{"version":\d++,"data":\{|\[\d++,"[^"]*+","/')
-_FINGERPRINTED = Pattern(r"(?:lean-copy\.|shown\.|output-)[0-9a-f]{16}(?:\.txt)?")
+_FINGERPRINTED = Pattern(r"(?:lean-copy\.|shown\.|output-|patch\.)[0-9a-f]{16}(?:\.txt|\.json)?")
 # Names that others use too, so they prove nothing alone.
 _COMMON_NAMES = ("checkpoint.md", "bin/mk")
 _LAUNCHER = b"#!/bin/sh\n# Written by tenterhook.\n"

@@ -45,3 +45,9 @@ def on_stop(event: Stop, options: Options, context: Context) -> Actions:
     if ended and not too_early:
         message = f"Background work has ended: {'; '.join(ended)}"
         yield from notices.send(message, context, reply=event.reply)
+
+
+def on_subagent_stop(event: Stop, options: Options, context: Context) -> Actions:
+    """Report a subagent's end at once, where no stop of its parent will follow."""
+    if event.unawaited and not notices.agent_goes_on(context):
+        yield from notices.send("Background work has ended: a subagent", context, reply=event.reply)

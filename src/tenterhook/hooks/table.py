@@ -173,6 +173,7 @@ REGISTRY = Registry(
             On(HISTORY, needs=EDIT_HISTORY),
             facts=(PAUSES,),
             acts_with=RESUME,
+            rests_on=API_FAILURE,
         ),
         # A hook that can refuse a prompt must come before those that need the requests.
         Hook(
@@ -184,6 +185,7 @@ REGISTRY = Registry(
             On(HISTORY, needs=EDIT_HISTORY),
             facts=(PAUSES, USAGE, *_CHECKPOINT),
             acts_with=(COMPACT, CLEAR_CONTEXT),
+            rests_on=API_FAILURE,
         ),
         Hook("context-window-monitor", On(SESSION_START), On(STEP), On(STOP), facts=(USAGE,)),
         Hook(
@@ -197,7 +199,7 @@ REGISTRY = Registry(
         Hook(
             "compaction-context-injector", On(SESSION_START), On(BEFORE_COMPACT), facts=_CHECKPOINT
         ),
-        Hook("background-notification", On(STOP, needs=REPORT_BACKGROUND)),
+        Hook("background-notification", On(STOP, needs=REPORT_BACKGROUND), On(SUBAGENT_STOP)),
         Hook("session-notification", On(PROMPT), On(STOP), On(ATTENTION), On(API_FAILURE)),
     ]
 )

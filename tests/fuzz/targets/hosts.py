@@ -7,7 +7,7 @@ from unittest import mock
 
 from tenterhook.core import events
 from tenterhook.core.registry import Registry
-from tenterhook.edits import changes, patches
+from tenterhook.edits import changes, patch_changes, patches
 from tenterhook.hosts.claude_code import payload, usage
 from tenterhook.hosts.claude_code.host import ClaudeCode
 from tenterhook.hosts.command import stdin
@@ -172,7 +172,7 @@ def opencode_request(data):
     }
     hello = {"type": "hello", "protocol": server.PROTOCOL, "settings": settings}
     serving = server._Server(ADAPTER, Registry([]), PROCESS)
-    with mock.patch.object(tools, "_on_disk", lambda _: _FILE):
+    with mock.patch.object(patch_changes, "on_disk", lambda _: _FILE):
         serving._answer_line(bytearray(json.dumps(hello).encode()))
         line = serving._answer_line(bytearray(data))
     assert line.count(b"\n") == 1

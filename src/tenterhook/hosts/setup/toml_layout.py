@@ -1,4 +1,7 @@
-"""Setting and removing one key in the text of valid TOML. No other character is touched."""
+"""Setting and removing one key in the text of valid TOML. No other character is touched.
+
+tomlkit cannot do this beside dotted keys, which configs often have: it fails, or moves other keys.
+"""
 
 import json
 import re
