@@ -5,7 +5,7 @@ from collections import Counter
 
 from tenterhook.base.hints import Any
 from tenterhook.base.jsonio import JsonObject
-from tenterhook.hosts.setup import json_layout
+from tenterhook.hosts.setup import json_edit, json_layout
 from tenterhook.hosts.setup.settings_file import SettingsFile
 
 
@@ -34,3 +34,21 @@ class JsonFile(SettingsFile):
         indent = indented[: len(indented) - len(indented.lstrip(" \t"))]
         result = json_layout.rewrite(source.strip(), self.content, indent)
         return result + "\n" * (source.endswith("\n") or not source.strip())
+
+
+class CommentedJsonFile(JsonFile):
+    """A file of JSON that may have comments, but no trailing commas."""
+
+    def loads(self, source: str) -> JsonObject:
+        """Parse an object. A file of comments alone is an empty one."""
+        plain = json_edit.blank_comments(source)
+        return super().loads(plain) if plain.strip() else {}
+
+    def rewrite(self, source: str) -> str:
+        """Keep every comment too, beside what it was written for."""
+        if not json_edit.all_comments(source):
+            return super().rewrite(source)
+        return json_edit.rewrite(source, self.content)
+
+    def _comments(self, raw: bytes | None) -> list[str]:
+        return json_edit.all_comments((raw or b"").decode().replace("\r\n", "\n"))
