@@ -56,9 +56,9 @@ def _advise(event: Event, reading: context_usage.Reading, context: Context) -> A
     path = checkpoint.save(context)
     if stage == _ADVISED:
         yield TellUser(
-            text=f"tenterhook: now is a good time to run /compact. The context is at "
-            f"{reading.percent}% of the point where the host will do it, even in mid-task."
-            + (path and f" A checkpoint is in {path}.")
+            text=f"tenterhook: now is a good time to run {context.host.compact_command}. The "
+            f"context is at {reading.percent}% of the point where the host will do it, even in "
+            "mid-task." + (path and f" A checkpoint is in {path}.")
         )
 
 

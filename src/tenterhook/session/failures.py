@@ -26,6 +26,9 @@ RATE_LIMIT = "a rate limit"
 OVERLOAD = "a server error"
 OTHER = "an API error"
 
+OVERFLOW_LABEL = "context_overflow"  # For a request that the host itself would not send.
+
+_FULL_PERCENT = 95
 _LONGEST_MESSAGE = 4000
 # The first that fits wins: a spent quota comes as a 429, and a thinking error may name tools.
 _SIGNATURES: tuple[tuple[str, tuple[str | int, ...], Pattern], ...] = (
@@ -53,11 +56,11 @@ _SIGNATURES: tuple[tuple[str, tuple[str | int, ...], Pattern], ...] = (
     (DANGLING_CALL, (), Pattern(r"(?s)\A(?=.*tool_use).*tool_result")),
     (
         OVERFLOW,
-        (),
+        (OVERFLOW_LABEL,),
         Pattern(
             r"(?i)(?:prompt|input) is too long|context_length_exceeded|maximum context length"
             r"|exceeds? (?:the )?(?:model's )?context (?:window|limit)|ContextOverflow"
-            r"|input token count \S++ exceeds"
+            r"|input token count (?:\S++ )?exceeds"
         ),
     ),
     (RATE_LIMIT, ("rate_limit", 429), Pattern(r"(?i)\brate[_ ]limit|too many requests")),
@@ -67,7 +70,9 @@ _SIGNATURES: tuple[tuple[str, tuple[str | int, ...], Pattern], ...] = (
         Pattern(r"(?i)\boverloaded|service unavailable"),
     ),
 )
-_STATED_LIMIT = Pattern(r"(?i)tokens > (\d{4,9}) maximum|maximum context length is (\d{4,9})\b")
+_STATED_LIMIT = Pattern(
+    r"(?i)tokens > (\d{4,9}) maximum|(?:maximum context length is |tokens allowed \(?)(\d{4,9})\b"
+)
 _STATED_SIZE = Pattern(r"(?i)\b(\d{4,9}) tokens >|(?:requested|resulted in) (\d{4,9}) tokens")
 _SECONDS_IN = {
     "ms": 0.001, "millisecond": 0.001, "s": 1, "sec": 1, "second": 1, "m": 60, "min": 60,
@@ -129,6 +134,11 @@ def classify(event: ApiFailure) -> str:
         if event.label in codes or event.status in codes or wording.search(message):
             return kind
     return OTHER
+
+
+def is_full(used: int, limit: int) -> bool:
+    """Tell whether a conversation leaves so little room that ordinary requests will not fit."""
+    return 0 < limit * _FULL_PERCENT <= used * 100
 
 
 def stated_limit(event: ApiFailure) -> int:

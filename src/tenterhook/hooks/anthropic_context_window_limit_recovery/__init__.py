@@ -5,18 +5,20 @@ any ralph loop, halts continuation and tells you what to run. It keeps a hand-of
 requests, the open todos and the edited files, which the project's next new session gets once.
 """
 
-from tenterhook.core.actions import HIGH, Actions, Compact, Resume, TellModel, TellUser
+from tenterhook.core.actions import HIGH, Actions, Compact, Resume, StartAfresh, TellModel, TellUser
 from tenterhook.core.context import Context
 from tenterhook.core.events import ApiFailure, Event, Prompt, SessionStart
 from tenterhook.core.fields import LOWER_ONLY, Boolean, Integer, TextTable
 from tenterhook.core.history import History
-from tenterhook.core.host import COMPACT, EDIT_HISTORY
+from tenterhook.core.host import CLEAR_CONTEXT, COMPACT, EDIT_HISTORY
 from tenterhook.core.state import PROJECT, State
 from tenterhook.hooks.anthropic_context_window_limit_recovery import history_pruning
-from tenterhook.session import checkpoint, failures, loop, pauses
+from tenterhook.session import checkpoint, context_usage, failures, loop, pauses
 
-_ADVICE = "The conversation is too long to go on. Run /compact or, if that fails, /clear"
-_HANDED_OFF = f"tenterhook: {_ADVICE}: the new session gets a hand-off note."
+_AFRESH_PROMPT = (
+    "The conversation grew too long and was emptied. Carry on with the user's latest request from "
+    "the record below, and check the files to see what is done already."
+)
 _RESUME_PROMPT = "The last request was too long, so some tool output is left out. Carry on."
 _INTRODUCTION = (
     "An earlier session in this project ran out of context and left this note. "
@@ -32,7 +34,10 @@ class Options:
     )
     kept_characters = Integer(1000, "What stays at each end of a result that is cut.", low=100)
     max_compactions = Integer(
-        2, "Where a hook can compact, try that this many times first.", project=LOWER_ONLY, high=10
+        2,
+        "Where a hook can compact or empty the conversation, try that this many times first.",
+        project=LOWER_ONLY,
+        high=10,
     )
     note_hours = Integer(24, "Pass a hand-off note on only if it is younger than this.", low=1)
 
@@ -65,6 +70,9 @@ def on_api_failure(event: ApiFailure, options: Options, context: Context) -> Act
             prompt=_RESUME_PROMPT, delay=0, still_wanted=lambda: not pauses.stopped_by_user(context)
         )
         return
+    if context.host.can(CLEAR_CONTEXT) and not context.host.can(COMPACT):
+        yield from _start_afresh(limit or event.session.window, options, context)
+        return
     with context.state(Overflow) as overflow:
         compacts = context.host.can(COMPACT) and overflow.compactions < options.max_compactions
         overflow.compactions += compacts
@@ -74,6 +82,31 @@ def on_api_failure(event: ApiFailure, options: Options, context: Context) -> Act
         yield Compact(resume=not pauses.stopped_by_user(context))
     else:
         yield from _hand_off(context)
+
+
+def _start_afresh(limit: int, options: Options, context: Context) -> Actions:
+    """Empty the conversation, but only if it is what leaves no room, and work can go on."""
+    if not failures.is_full(context_usage.read(context).used, limit):
+        yield TellUser(
+            text="tenterhook: the last prompt or tool result was too large to send. The "
+            f"conversation is kept: send less, or run {context.host.compact_command} first."
+        )
+        return
+    record = "" if pauses.stopped_by_user(context) else checkpoint.render(context)
+    with context.state(Overflow) as overflow:
+        clears = bool(record) and overflow.compactions < options.max_compactions
+        overflow.compactions += clears
+        overflow.handed_off = not clears
+    if not clears:
+        yield from _hand_off(context)
+        return
+    yield TellUser(
+        text="tenterhook: the conversation was too long to go on, so it is emptied. The agent "
+        "carries on from a record of your requests, the open todos and the edited files."
+    )
+    # What follows counts as a compaction, after which another hook gives the record.
+    is_given = context.is_enabled(checkpoint.Options.section)
+    yield StartAfresh(prompt=_AFRESH_PROMPT if is_given else f"{_AFRESH_PROMPT}\n\n{record}")
 
 
 def on_history(event: History, options: Options, context: Context) -> Actions:
@@ -93,14 +126,23 @@ def _hand_off(context: Context) -> Actions:
         with context.state(HandOffs) as waiting:
             waiting.notes[context.session.id] = note
             waiting.times[context.session.id] = str(int(context.now))
-    yield TellUser(text=_HANDED_OFF)
-    yield from notices.send(f"{_ADVICE}.", context)
+    yield _handed_off(context)
+    yield from notices.send(f"{_advice(context)}.", context)
+
+
+def _advice(context: Context) -> str:
+    compact = context.host.compact_command
+    return f"The conversation is too long to go on. Run {compact} or, if that fails, /clear"
+
+
+def _handed_off(context: Context) -> TellUser:
+    return TellUser(text=f"tenterhook: {_advice(context)}: the new session gets a hand-off note.")
 
 
 def on_prompt(event: Prompt, options: Options, context: Context) -> Actions:
     """Repeat the advice in a session that is still too long."""
     if event.from_user and context.state(Overflow).handed_off:
-        yield TellUser(text=_HANDED_OFF)
+        yield _handed_off(context)
 
 
 def on_stop(event: Event, options: Options, context: Context) -> None:

@@ -37,7 +37,9 @@ def on_api_failure(event: ApiFailure, options: Options, context: Context) -> Act
         history_repair.plan_calls(event.message, context)
     if resumes:
         attempt = f"attempt {recovery.attempts} of {allowed}"
-        yield TellUser(text=f"tenterhook: resuming in {delay:.0f} s after {cause} ({attempt}).")
+        # Where the answer itself resumes, this would be shown only once the wait is over.
+        if event.kind not in context.host.echoed_kinds:
+            yield TellUser(text=f"tenterhook: resuming in {delay:.0f} s after {cause} ({attempt}).")
         yield Resume(
             prompt=f"The last request failed after {cause}. Carry on from where you were.",
             delay=delay,
