@@ -1,0 +1,1 @@
+"""Gemini CLI: its payloads, answers, transcript and settings."""
