@@ -23,7 +23,8 @@ def sweep(program):
 def test_folders_of_the_first_release_are_removed(program):
     for group in ("sessions", "projects"):
         shutil.copytree(formats.STATE / group, program.home / group)
-    for name in ("checkpoint.md", "bin/mk", f"output-{HEX}.txt", "a.jsonl", "b.jsonl.12.tmp"):
+    side_files = ("checkpoint.md", "bin/mk", f"output-{HEX}.txt", f"patch.{HEX}.json")
+    for name in (*side_files, "a.jsonl", "b.jsonl.12.tmp"):
         program.write(program.home / "sessions/session-1" / name)
     sweep(program)
     assert os.listdir(program.home / "projects") == []

@@ -47,6 +47,7 @@ class Host:
     echoed_kinds: tuple[EventKind, ...] = ()
     holds_notes = False  # Text for the model from before a tool call must wait for its result.
     escapes_markup = False  # The model may get our `<`, `>` and `&` as entities.
+    compact_command = "/compact"  # What the user types to have the conversation summarised.
     context_limit = 10_000  # Characters for the model in one answer.
     mcp_tool_metadata: tuple[tuple[str, object], ...] = ()  # For `_meta` in our tools' listing.
     request = PROCESS
