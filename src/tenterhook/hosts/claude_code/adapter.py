@@ -1,9 +1,13 @@
-"""Joins Claude Code's payloads and answers to the shared adapter."""
+"""Joins Claude Code's payloads and answers to the shared adapter.
+
+Copilot CLI runs a project's Claude Code entries too. Its events go to its own adapter.
+"""
 
 from tenterhook.base import jsonio
 from tenterhook.base.errors import CommandError
 from tenterhook.base.jsonio import JsonObject
 from tenterhook.core import actions
+from tenterhook.core.context import Context
 from tenterhook.core.events import Event
 from tenterhook.core.registry import Registry
 from tenterhook.core.runs import Outcome
@@ -22,12 +26,24 @@ class _Adapter(CommandAdapter):
         return ClaudeCode(request)
 
     def decode(self, fields: JsonObject, request: Request, only: tuple[str, ...]) -> Call:
+        if payload.is_copilots(fields, request):
+            return _copilot().decode(fields, request, only)
         name = payload.event_name(fields, only)
         happened = payload.to_events(name, fields, request)
         host = ClaudeCode(request, happened[0].session.transcript if happened else "")
         return Call(name=name, payload=fields, host=host, happened=happened)
 
+    def complete(self, call: Call, context: Context) -> None:
+        if not isinstance(call.host, ClaudeCode):
+            _copilot().complete(call, context)
+
+    def conclude(self, call: Call, outcome: Outcome, context: Context) -> None:
+        if not isinstance(call.host, ClaudeCode):
+            _copilot().conclude(call, outcome, context)
+
     def respond(self, call: Call, outcome: Outcome) -> int:
+        if not isinstance(call.host, ClaudeCode):
+            return _copilot().respond(call, outcome)
         request = call.host.request
         if outcome.all(actions.SetVariables):
             _set_variables(outcome, request)
@@ -53,6 +69,12 @@ class _Adapter(CommandAdapter):
         from tenterhook.hosts.claude_code import samples
 
         return [samples.payload_of(event)]
+
+
+def _copilot() -> CommandAdapter:
+    from tenterhook.hosts.copilot import adapter
+
+    return adapter.ADAPTER
 
 
 def _set_variables(outcome: Outcome, request: Request) -> None:

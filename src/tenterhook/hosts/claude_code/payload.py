@@ -61,19 +61,29 @@ _ATTENTION = {
 }
 _USER_SOURCES = ("user", "sdk")
 # Fields that Claude Code never sends: Copilot's and Gemini's, Cursor's, and Codex's.
-_FOREIGN_FIELDS = ("timestamp", "sessionId", "cursor_version", "workspace_roots", "turn_id")
+_CURSOR_AND_CODEX_FIELDS = ("cursor_version", "workspace_roots", "turn_id")
+_FOREIGN_FIELDS = ("timestamp", "sessionId", *_CURSOR_AND_CODEX_FIELDS)
 
 
 def is_foreign(payload: JsonObject, request: Request) -> bool:
     """Tell whether a payload is from another host that runs Claude Code's hook entries.
 
-    Its tools, fields and answers mean other things, so no hook may act on it.
+    Its tools, fields and answers mean other things, so it is not decoded here.
     """
     return (
         not payload.keys().isdisjoint(_FOREIGN_FIELDS)
         # Set for Copilot's hooks alone. Another host in its shell would inherit COPILOT_CLI.
         or bool(request.getenv("COPILOT_PROJECT_DIR"))
         or paths.name(get_text(payload, "transcript_path")).startswith("rollout-")  # Codex's.
+    )
+
+
+def is_copilots(payload: JsonObject, request: Request) -> bool:
+    """Tell whether a payload is from Copilot CLI. Gemini's have a timestamp too."""
+    return (
+        "timestamp" in payload
+        and bool(request.getenv("COPILOT_PROJECT_DIR"))
+        and payload.keys().isdisjoint(_CURSOR_AND_CODEX_FIELDS)
     )
 
 

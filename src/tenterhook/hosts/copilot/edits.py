@@ -1,0 +1,52 @@
+"""What a call of one of Copilot CLI's tools for writing does to files."""
+
+from tenterhook.base.jsonio import get_integer, get_text
+from tenterhook.core import events
+
+
+def fill(call: events.ToolCall, patch: str) -> None:
+    """Add a call's changes. A GPT model's input is a bare `patch`."""
+    is_done = call.kind == events.AFTER_TOOL
+    content, new = call.arguments.get("file_text"), call.arguments.get("new_str")
+    if patch:
+        call.changes = _of_patch(call, patch)
+        call.path = call.changes[0].path if call.changes else ""
+    elif not call.path:
+        return
+    elif call.tool == events.WRITE:
+        # The host creates no file that is there already.
+        written = content if isinstance(content, str) else None
+        original = "" if is_done else None
+        call.changes = (events.FileChange(path=call.path, content=written, original=original),)
+    elif "insert_line" in call.arguments:
+        call.changes = (_of_insertion(call),)
+    else:
+        old = get_text(call.arguments, "old_str")
+        passage = events.Replacement(old=old, new=new if isinstance(new, str) else "")
+        call.changes = (events.FileChange(path=call.path, replacements=(passage,)),)
+
+
+def _of_patch(call: events.ToolCall, patch: str) -> tuple[events.FileChange, ...]:
+    from tenterhook.edits import patch_changes, patches
+
+    sections = patches.parse_patch(patch)
+    if call.kind != events.AFTER_TOOL:
+        return patch_changes.of(call, sections, patch_changes.on_disk)
+    added = [section for section in sections if section.verb == "add"]
+    others = [section for section in sections if section.verb != "add"]
+    changed = patch_changes.of(call, others, lambda _: None)
+    return (*changed, *patch_changes.of(call, added, lambda _: ""))
+
+
+def _of_insertion(call: events.ToolCall) -> events.FileChange:
+    from tenterhook.edits import patch_changes
+
+    text, at = patch_changes.on_disk(call.path), get_integer(call.arguments, "insert_line")
+    if text is None:
+        return events.FileChange(path=call.path)
+    lines, new = text.split("\n"), get_text(call.arguments, "new_str").split("\n")
+    if call.kind == events.AFTER_TOOL:
+        original = "\n".join(lines[:at] + lines[at + len(new) :])
+        return events.FileChange(path=call.path, content=text, original=original)
+    content = "\n".join(lines[:at] + new + lines[at:])
+    return events.FileChange(path=call.path, content=content, original=text)
