@@ -9,6 +9,7 @@ from tenterhook.base.jsonio import JsonObject
 from tenterhook.core import actions
 from tenterhook.core.context import Context
 from tenterhook.core.events import Event
+from tenterhook.core.host import Host
 from tenterhook.core.registry import Registry
 from tenterhook.core.runs import Outcome
 from tenterhook.hosts.adapter import Handled
@@ -22,7 +23,10 @@ _WAKE_UP = 2  # To any other kind of hook entry this code means "block".
 
 
 class _Adapter(CommandAdapter):
-    def host(self, request: Request) -> ClaudeCode:
+    def host(self, request: Request) -> Host:
+        # Copilot also starts the server in `.mcp.json`. Its shell would have both variables.
+        if request.getenv("COPILOT_AGENT_SESSION_ID") and not request.getenv("COPILOT_CLI"):
+            return _copilot().host(request)
         return ClaudeCode(request)
 
     def decode(self, fields: JsonObject, request: Request, only: tuple[str, ...]) -> Call:
@@ -57,6 +61,11 @@ class _Adapter(CommandAdapter):
 
     def notice(self, message: str) -> bytes:
         return jsonio.dumps({"continue": True, "systemMessage": message}) + b"\n"
+
+    def refuse(self, reason: str, request: Request) -> int:
+        if request.getenv("COPILOT_PROJECT_DIR"):
+            return _copilot().refuse(reason, request)
+        return super().refuse(reason, request)
 
     def dry_run(self, fields: JsonObject, registry: Registry, request: Request) -> list[Handled]:
         if payload.is_foreign(fields, request):

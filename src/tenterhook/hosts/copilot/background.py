@@ -7,7 +7,7 @@ from tenterhook.hosts.command import background
 from tenterhook.hosts.copilot import results, transcript
 
 _SHELL_ID = "shellId: "
-_STILL_RUNS = " is still running"
+_GOES_ON = (" is still running", " moved to background")
 _AGENT_ENDS = ("subagent.completed", "subagent.failed")
 
 
@@ -20,11 +20,13 @@ def note_call(call: events.ToolCall, context: Context) -> None:
             background.start(task, context)
         return
     status = results.shell_status(call)
-    if call.command and (call.background or _STILL_RUNS in status):
-        name = status.partition(_SHELL_ID)[2].partition(_STILL_RUNS)[0]
+    goes_on = next((words for words in _GOES_ON if words in status), "")
+    if call.command and (call.background or goes_on):
+        name = status.partition(_SHELL_ID)[2]
+        name = name.partition(goes_on)[0] if goes_on else name
         task = events.BackgroundTask(id=name, is_subagent=False, command=call.command)
         background.start(task, context)
-    elif not call.command and _STILL_RUNS not in status:
+    elif not (call.command or goes_on):
         background.end(get_text(call.arguments, "shellId"), context)
 
 

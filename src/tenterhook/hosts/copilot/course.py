@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from tenterhook.base.jsonio import get_integer, get_text
 from tenterhook.core import events
+from tenterhook.core.actions import Deny
 from tenterhook.core.context import Context
 from tenterhook.core.fields import Integer, Text
 from tenterhook.core.state import State
 from tenterhook.hosts.command import background as tasks
+from tenterhook.hosts.command import fields
 from tenterhook.hosts.command.adapter import Call
 from tenterhook.hosts.command.transcript import is_new
 from tenterhook.hosts.copilot import background, transcript
 
 _MOST_BLOCKS = 8  # In a row, by any hooks. The host drops the next one.
+_DROPPED = "tenterhook: a waiting continuation was dropped, as you have stopped the agent."
 
 
 class Course(State):
@@ -41,6 +44,7 @@ def complete(call: Call, context: Context) -> None:
         event.session.planning = transcript.is_planning(event.session.transcript)
         event.final = _blocks_before(event, context) >= _MOST_BLOCKS
         event.running = background.running(event.session, context)
+        call.missed = _request_to_stop(context)
     elif event.kind == events.SESSION_START:
         tasks.end_all(context)
     elif event.kind == events.SESSION_END:
@@ -67,10 +71,29 @@ def _complete_prompt(prompt: events.Prompt, context: Context) -> None:
     if not prompt.from_user:
         background.note_notice(prompt, context)
         return
-    # The engine knows our own continuations, but not those of the user's other hooks.
+    from tenterhook.session import continuations, pauses
+
+    continuations.recognise(prompt, context)
+    # A prompt that the user has queued overtakes our continuation, which still comes after it.
+    if not prompt.from_user and pauses.stopped_by_user(context):
+        context.actions.append(Deny(reason=_DROPPED))
+    # Those of the user's other hooks show only in the transcript.
     reason = transcript.continuation(prompt.session.transcript)
     if reason and reason == prompt.text.strip():
         prompt.from_user, prompt.command, prompt.arguments = False, "", ""
+
+
+def _request_to_stop(context: Context) -> tuple[events.Event, ...]:
+    """Return the turn's last typed prompt if it asks to stop. Any other would come too late."""
+    session = context.session
+    if not (row := next(transcript.typed_during_turn(session.transcript), None)):
+        return ()
+    from tenterhook.session import pauses
+
+    prompt = events.Prompt(kind=events.PROMPT, session=session, text=get_text(row.data, "content"))
+    prompt.expanded = True
+    fields.read_command(prompt)
+    return (prompt,) if pauses.asks_to_stop(prompt) and is_new("typed", row.id, context) else ()
 
 
 def _complete_end(call: Call, moment: str, context: Context) -> None:

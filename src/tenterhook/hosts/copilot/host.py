@@ -75,6 +75,12 @@ class Copilot(Host):
 
         return [prompts.as_typed(sent)[0] for sent in transcript.refused(session.transcript)]
 
+    def answered_typed_prompt(self, session: events.Session) -> bool:
+        """Read the transcript: the host sends no event for a prompt typed during a turn."""
+        from tenterhook.hosts.copilot import transcript
+
+        return any(transcript.typed_during_turn(session.transcript, until="tool.execution_start"))
+
     def loads_instructions(self, path: str, tool: events.ToolKind | None, project: str) -> bool:
         """Tell whether the host itself loads this AGENTS.md or rule file when `tool` is used."""
         from tenterhook.hosts.copilot import instructions
@@ -86,6 +92,19 @@ class Copilot(Host):
         from tenterhook.hosts.copilot import instructions
 
         return instructions.in_root(project)
+
+    def may_read(self, path: str, project: str) -> bool:
+        """Tell whether the sandbox's settings let the agent read a file."""
+        from tenterhook.hosts.copilot import permissions
+
+        return not permissions.is_denied(path, project, self.request)
+
+    def mcp_may_read(self, path: str) -> bool:
+        """Keep to the folders that need no approval: the host asks none for read-only tools."""
+        from tenterhook.hosts.copilot import permissions
+
+        is_open = permissions.is_open(path, self.request)
+        return is_open and self.may_read(path, self.request.working_folder())
 
     def output_file(self, session: events.Session, name: str) -> str:
         """Return a file in the folder that the host gives the agent for its own files."""

@@ -38,7 +38,7 @@ class _Layout(Layout):
         title="Copilot CLI",
         command="copilot",
         usual_folders=(".local/bin",),
-        oldest=(1, 0, 102),
+        oldest=(1, 0, 102),  # In 1.0.97 a subagent's events do not say whose they are.
         offline={"COPILOT_OFFLINE": "true", "COPILOT_AUTO_UPDATE": "false"},
     )
     project_places = (".github/hooks", ".github/mcp.json", ".github/skills")

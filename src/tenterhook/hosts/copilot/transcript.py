@@ -79,8 +79,20 @@ def final_reply(path: str) -> str:
 
 def is_planning(path: str) -> bool:
     """Tell whether the session is in plan mode."""
-    row = next(rows(path, _PROMPT, "session.mode_changed"), None)
-    return row is not None and "plan" in (row.data.get("agentMode"), row.data.get("newMode"))
+    for row in rows(path, _PROMPT, "session.mode_changed", "session.resume"):
+        mode = get_text(row.data, "agentMode") or get_text(row.data, "newMode")
+        if mode or row.type != _PROMPT:
+            return mode == "plan"
+    return False
+
+
+def typed_during_turn(path: str, *, until: str = "") -> Iterator[Row]:
+    """Yield what the user has typed into the turn, back to a row of some type. It had no event."""
+    for row in rows(path, _PROMPT, until or _PROMPT):
+        if row.data.get("delivery") != "steering":
+            break
+        if not row.data.get("source"):
+            yield row
 
 
 def cut_short_by(path: str) -> Row | None:
