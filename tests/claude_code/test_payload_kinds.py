@@ -10,10 +10,15 @@ from tenterhook.hosts.claude_code.setup import registration
 from tests.support import flow
 from tests.support.instructions import touch
 
-# What sets each host's events apart: fields, and variables.
+# What sets each host's events apart: fields, and variables. Copilot's own are in tests/copilot.
 HOSTS = {
-    "Copilot CLI": ({"timestamp": "2026-12-25T16:51:38.285Z"}, {}),
-    "Copilot CLI, by its variable": ({}, {"COPILOT_PROJECT_DIR": "/project"}),
+    "Gemini CLI": ({"timestamp": "2026-12-25T16:51:38.285Z"}, {}),
+    "Gemini CLI in Copilot's shell": (
+        {"timestamp": "2026-12-25T16:51:38.285Z"},
+        {"COPILOT_CLI": 1},
+    ),
+    "started by a hook of Copilot's": ({}, {"COPILOT_PROJECT_DIR": "/project"}),
+    "Cursor, started so": ({"timestamp": 1, "cursor_version": "2"}, {"COPILOT_PROJECT_DIR": "/a"}),
     "Cursor": ({"cursor_version": "2.4.0", "workspace_roots": ["/project"]}, {}),
     "Codex": ({"turn_id": "1"}, {}),
     "Codex, between turns": ({"transcript_path": "/sessions/rollout-2026-12-25-1.jsonl"}, {}),

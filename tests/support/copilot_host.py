@@ -108,9 +108,8 @@ class Driver(OfflineHost):
         return [self.binary, "--model", model, *flags]
 
     def commands(self, prompts, **options):
-        argv = [*self.argv(**options), "--output-format", "json"]
         return [
-            [*argv, *["--continue"] * bool(at), f"--prompt={prompt}"]
+            [*self.argv(**options), *["--continue"] * bool(at), f"--prompt={prompt}"]
             for at, prompt in enumerate(prompts)
         ]
 
