@@ -1,11 +1,15 @@
 """The hooks around prompts, stops and sessions, on Copilot CLI's payloads."""
 
 import json
+import time
 
 import pytest
 
 from tenterhook.base.text import digest
+from tenterhook.hooks.table import REGISTRY
 from tenterhook.hosts.copilot import prompts
+from tenterhook.hosts.copilot.adapter import ADAPTER
+from tenterhook.system.request import Request
 from tests.support import forge
 from tests.support.copilot_session import PAYLOADS, Session, logged
 
@@ -99,6 +103,16 @@ def test_the_promise_is_the_main_agents(looping):
     looping.row("assistant.message", content="")
     looping.row("session.task_complete", summary="Sorted.\n<promise>DONE</promise>")
     assert "finished at ITERATION 2/100" in looping.send("Stop.hook-active").user
+
+
+def test_a_stop_waits_for_the_transcript(looping, monkeypatch):
+    looping.row("assistant.message", content="Done.")
+    stop = looping.payload("Stop.plain")
+    unwritten = looping.transcript.rename(looping.folder / "later")
+    monkeypatch.setattr(time, "sleep", lambda _: unwritten.rename(looping.transcript))
+    request = Request(environment=looping.program.environment())
+    (handled,) = ADAPTER.dry_run(stop, REGISTRY, request)
+    assert handled.happened[0].reply == "Done."
 
 
 def test_an_interrupt_ends_the_loop(looping):

@@ -6,9 +6,9 @@ from tenterhook.base.hints import Callable, Iterator
 from tenterhook.base.jsonio import JsonObject, get_integer, get_object, get_text
 from tenterhook.base.record import Record
 from tenterhook.hosts.command.transcript import last_rows
-from tenterhook.system import files
+from tenterhook.system import files, paths
 
-_LONGEST_WAIT = 1
+_LONGEST_WAIT = 1.5  # A busy host holds its rows back for about a second.
 _POLL_SECONDS = 0.01
 _PROMPT, _REPLY = "user.message", "assistant.message"
 _COMPACTION = "session.compaction_complete"
@@ -39,8 +39,8 @@ def catch_up(path: str, moment: str) -> None:
     def is_current() -> bool:
         return get_text(next(last_rows(path, b"{"), {}), "timestamp") >= moment
 
-    if moment and files.is_file(path):
-        _comes_true(is_current)
+    if moment:
+        _comes_true(path, is_current)
 
 
 def is_approved_since(path: str, moment: str) -> bool:
@@ -50,10 +50,13 @@ def is_approved_since(path: str, moment: str) -> bool:
         row = next(rows(path, "permission.completed", of_subagents=True), None)
         return row is not None and row.time >= moment and _text(row, "result", "kind") == "approved"
 
-    return files.is_file(path) and _comes_true(is_approved)
+    return _comes_true(path, is_approved)
 
 
-def _comes_true(condition: Callable[[], bool]) -> bool:
+def _comes_true(path: str, condition: Callable[[], bool]) -> bool:
+    # A new session has its folder at once, but its transcript only with the first write.
+    if not (path and files.is_folder(paths.parent(path))):
+        return False
     until = time.monotonic() + _LONGEST_WAIT
     while not condition():
         if time.monotonic() > until:
