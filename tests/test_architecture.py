@@ -94,7 +94,7 @@ def test_only_the_start_of_a_call_reads_the_process_itself():
 def test_only_its_own_folder_and_the_table_name_a_host():
     names = re.compile("|".join(re.sub(r"\W", ".?", host.name) for host in HOSTS.values()), re.I)
     # These two hooks have a host's file format as their subject.
-    own = ("hosts.table", "hooks.claude_code_hooks", "hooks.rules_injector.rules")
+    own = ("hosts.table", "hooks.claude_code_hooks", "hooks.rules_injector")
     own += tuple(f"hosts.{folder}" for folder in HOST_FOLDERS)
     naming = [
         module

@@ -38,6 +38,9 @@ def fired(events):
 def test_explain_takes_each_short_form_and_saves_nothing(program, host, arguments, expected):
     program.write("long.md", "word " * 500)
     program.write("A.lean", workday.PROOF)
+    if "SetVariables" in expected and host not in ("claude-code", "opencode"):
+        program.write(".cursor/rules/a.mdc", "---\nalwaysApply: true\n---\nBe brief.")
+        expected = ("rules-injector", "TellModel")  # No hook can set its shell's variables.
     assert expected in fired(explained(program, host, *arguments))
     assert not program.state.exists()
 

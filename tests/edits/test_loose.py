@@ -19,3 +19,7 @@ def test_each_copy_of_a_passage_is_found_however_it_is_spaced(words, gap, typed_
     text = "x  y\n" + f"{passage} ;\n" * copies
     found = [text[start:end] for start, end in loose.spans(typed_gap.join(words), text)]
     assert found == [passage] * copies
+
+
+def test_a_passage_is_found_in_another_case():
+    assert list(loose.spans("BY OMEGA", "İ := by omega")) == [(5, 13)]

@@ -108,5 +108,5 @@ def _unquoted(piece: str) -> list[str]:
     if len(piece) < 2 or _QUOTES.get(piece[0]) != piece[-1]:
         return [piece]
     inner = piece[1:-1].replace("\\\\", "\\") if piece[0] == '"' else piece[1:-1]
-    # Copilot's own form is one quoted string of several globs.
+    # The usual form of `applyTo` is one quoted string of several globs.
     return _split_at_commas(inner, quotes=False)

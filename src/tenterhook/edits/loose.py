@@ -1,7 +1,8 @@
 """Where a host may make an edit whose old text is not in the file exactly once.
 
-Hosts ignore white space, curly quotes and written-out escapes, and OpenCode also takes a block
-whose first and last lines fit. Their rules change, so this finds every place that may be meant.
+Hosts ignore white space, case, curly quotes and written-out escapes, and OpenCode also takes a
+block whose first and last lines fit. Their rules change, so this finds every place that may be
+meant.
 """
 
 from tenterhook.base.hints import Iterator
@@ -38,7 +39,8 @@ def spans(old: str, text: str) -> Iterator[Span]:
 def _normalize(text: str) -> str:
     for curly, straight in _QUOTES.items():
         text = text.replace(curly, straight)
-    return _IGNORED.replace(text, "")
+    # Offsets must stay, and the small form of this one letter is two characters.
+    return _IGNORED.replace(text, "").replace("İ", "i").lower()
 
 
 def _normalized_matches(old: str, text: str) -> Iterator[Span]:

@@ -45,6 +45,9 @@ _ENTRIES = (
     HostEntry(name="opencode", title="OpenCode", resident=True),
     HostEntry(name="codex", title="Codex", crash_answer='{"systemMessage":"%s"}\n'),
     HostEntry(name="gemini", title="Gemini CLI", crash_answer='{"systemMessage":"%s"}\n'),
+    HostEntry(
+        name="copilot", title="Copilot CLI", crash_answer='{"type":"progress","message":"%s"}\n'
+    ),
 )
 HOSTS = {entry.name: entry for entry in _ENTRIES}
 COMMAND_HOSTS = [entry.name for entry in _ENTRIES if not entry.resident]
