@@ -9,6 +9,7 @@ from tenterhook.hooks.mdsel_reminder import REMINDER
 from tests.support import formats
 from tests.support.copilot_host import GPT
 from tests.support.copilot_session import logged
+from tests.support.strict_patch_cases import LOOSE_LOSSES, PROOFS
 
 pytestmark = pytest.mark.host
 
@@ -77,6 +78,25 @@ def test_the_model_grants_nothing_and_a_patch_is_refused(host, program):
     assert proof.read_text() == PROVED.replace("omega", "simp")
     assert logged(program, "lean-validator").count("Deny") == 1
     assert result.times_in("error: 42") == 1
+
+
+@pytest.mark.parametrize("is_installed", [False, True])
+def test_each_form_of_patch_is_applied_unless_we_refuse_it(host, program, is_installed):
+    host.install() if is_installed else host.trust()
+    calls = []
+    for number, patch in enumerate(LOOSE_LOSSES.values()):
+        program.write(f"{number}/P.lean", PROOFS)
+        for name in ("P.lean", "Q.lean"):
+            patch = patch.replace(name, f"{number}/{name}")
+        calls += host.patch(patch)["content"]
+    host.run("go", [{"content": calls}], model=GPT)
+    lost = [
+        name
+        for number, name in enumerate(LOOSE_LOSSES)
+        for proof in program.project.glob(f"{number}/*.lean")
+        if proof.read_text().count("sorry") > 1
+    ]
+    assert lost == ([] if is_installed else list(LOOSE_LOSSES))
 
 
 def test_a_typed_command_a_question_and_escape(host, program):

@@ -11,6 +11,7 @@ from tenterhook.hooks.table import REGISTRY
 from tenterhook.hosts.copilot.adapter import ADAPTER
 from tenterhook.system.request import Request
 from tests.support.copilot_session import PAYLOADS, SUBAGENT, Answer, logged
+from tests.support.strict_patch_cases import LOOSE_LOSSES, PROOFS
 from tests.support.tmux import scratch_tmux
 
 PROVED = "theorem same (n : Nat) : n + 0 = n := by\n  omega\n"
@@ -140,6 +141,13 @@ def test_comments(session, program):
     assert "increment x" in session.send("PostToolUse.Edit-patch", tool_input=added).model
     program.write("w/new.py", "x = 1\n")
     assert session.send("PostToolUse.Write").silent
+
+
+@pytest.mark.parametrize("loss", LOOSE_LOSSES.values(), ids=LOOSE_LOSSES)
+def test_the_lean_guard_reads_every_form_of_patch(session, program, loss):
+    program.write("P.lean", PROOFS)
+    assert "BLOCKED" in session.before("Edit", loss).denied
+    assert not session.before("Edit", loss.replace("+  sorry", "+  simp")).denied
 
 
 def test_a_rejected_edit(session, program):

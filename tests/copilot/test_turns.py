@@ -7,7 +7,7 @@ import pytest
 
 from tenterhook.base.text import digest
 from tenterhook.hooks.table import REGISTRY
-from tenterhook.hosts.copilot import prompts
+from tenterhook.hosts.copilot import prompts, transcript
 from tenterhook.hosts.copilot.adapter import ADAPTER
 from tenterhook.system.request import Request
 from tests.support import forge
@@ -113,6 +113,25 @@ def test_a_stop_waits_for_the_transcript(looping, monkeypatch):
     request = Request(environment=looping.program.environment())
     (handled,) = ADAPTER.dry_run(stop, REGISTRY, request)
     assert handled.happened[0].reply == "Done."
+
+
+@pytest.mark.parametrize(
+    ("last", "data", "waits"),
+    [
+        ("assistant.message", {}, True),
+        ("hook.end", {"hookType": "postToolUse"}, True),
+        ("hook.end", {"hookType": "agentStop"}, False),
+        ("abort", {}, False),
+    ],
+)
+def test_a_prompt_waits_only_for_the_end_of_a_turn(session, monkeypatch, last, data, waits):
+    session.row("user.message", content="go")
+    session.row(last, **data)
+    prompt = session.payload("UserPromptSubmit.plain") | {"timestamp": "9999"}
+    waited = []
+    monkeypatch.setattr(transcript, "catch_up", lambda *given: waited.append(given))
+    ADAPTER.dry_run(prompt, REGISTRY, Request(environment=session.program.environment()))
+    assert bool(waited) == waits
 
 
 def test_an_interrupt_ends_the_loop(looping):

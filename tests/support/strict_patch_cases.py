@@ -38,3 +38,18 @@ LOSSES = {
         f"{_UPDATE}{_LOSS}{_UPDATE}-absent\n{_UPDATE}@@ -- 1 − 1\n-  sorry\n+  rfl\n"
     ),
 }
+_C = " theorem c : 3 = 3 := by\n"
+# Copilot CLI rejects two of those, and applies these too.
+LOOSE_LOSSES = {
+    name: patch for name, patch in LOSSES.items() if name not in ("indented marks", "added over it")
+} | {
+    "only an insertion": _patch(f"{_UPDATE}@@{_C}+  sorry\n"),
+    "out of order": _patch(f"{_UPDATE}@@\n{_C}{_LOSS}@@\n -- 1 − 1\n+-- more\n"),
+    "another case": _patch(f"{_UPDATE}@@\n-  RFL\n+  sorry\n"),
+    "a part of a heading": _patch(f"{_UPDATE}@@ theorem c\n{_LOSS}"),
+    "the heading again": _patch(f"{_UPDATE}@@{_C}{_C}{_LOSS}"),
+    "inner spaces": _patch(f"{_UPDATE}@@\n theorem  c :  3 = 3 := by\n{_LOSS}"),
+    "wrong context": _patch(f"{_UPDATE}@@\n theorem c : 3 = 4 := by\n{_LOSS}"),
+    "an indented heading": _patch(f"{_UPDATE}  @@{_C}{_LOSS}"),
+    "spaces round the path": _patch(f"*** Update File:  P.lean \n@@\n{_LOSS}"),
+}

@@ -2,7 +2,7 @@
 
 from tenterhook.base.hints import Callable
 from tenterhook.core.events import FileChange, Replacement
-from tenterhook.edits import strict_patches
+from tenterhook.edits import loose_patches, strict_patches
 from tenterhook.system import paths
 
 _MOST_TEXT = 4 << 20  # For all the sections together, so that the guards keep their time.
@@ -11,11 +11,15 @@ _MOST_TEXT = 4 << 20  # For all the sections together, so that the guards keep t
 class PatchRun:
     """Some patches, applied in memory. `original` gives a file's text before them, if known."""
 
-    def __init__(self, original: Callable[[str], str | None], *, is_done: bool) -> None:
+    def __init__(
+        self, original: Callable[[str], str | None], *, is_done: bool, is_loose: bool = False
+    ) -> None:
         """Unless it `is_done`, a file that moves is both edited and written to its new place."""
         self.mismatch: FileChange | None = None  # The first passage that is not in its file.
         self._original = original
         self._is_done = is_done
+        self._parse = loose_patches.parse if is_loose else strict_patches.parse
+        self._applied = loose_patches.applied if is_loose else strict_patches.applied
         self._left = _MOST_TEXT
         self._changes: dict[str, FileChange] = {}  # By real path.
         self._moved_from: dict[str, str] = {}
@@ -26,7 +30,7 @@ class PatchRun:
 
     def apply(self, patch: str, folder: str) -> None:
         """Take in a patch whose paths start from a folder."""
-        for section in strict_patches.parse(patch):
+        for section in self._parse(patch):
             if source := _absolute(section.path, folder):
                 self._apply(section, source, _absolute(section.moved_to, folder) or source)
 
@@ -48,7 +52,7 @@ class PatchRun:
         # The tool stops at a section that fails, and what it has written by then stays.
         if now is not None and not (self.mismatch and is_changed):
             try:
-                change.content = strict_patches.applied(section, now)
+                change.content = self._applied(section, now)
             except strict_patches.MismatchError as error:
                 passage = Replacement(old=error.old, new=error.new)
                 self.mismatch = self.mismatch or FileChange(path=source, replacements=(passage,))

@@ -34,7 +34,8 @@ def complete(call: Call, context: Context) -> None:
             background.note_call(event, context)
         call.missed = _compaction(context)
     elif isinstance(event, events.Prompt):
-        transcript.catch_up(event.session.transcript, moment)
+        if transcript.is_in_turn(event.session.transcript):
+            transcript.catch_up(event.session.transcript, moment)
         _complete_prompt(event, context)
         compaction = _compaction(context)
         call.missed = (*_early_end(context, is_past=True, is_mended=bool(compaction)), *compaction)

@@ -27,15 +27,18 @@ def fill(call: events.ToolCall, patch: str) -> None:
 
 
 def _of_patch(call: events.ToolCall, patch: str) -> tuple[events.FileChange, ...]:
-    from tenterhook.edits import patch_changes, patches
+    from tenterhook.edits import patch_changes
+    from tenterhook.edits.patch_runs import PatchRun
 
-    sections = patches.parse_patch(patch)
-    if call.kind != events.AFTER_TOOL:
-        return patch_changes.of(call, sections, patch_changes.on_disk)
-    added = [section for section in sections if section.verb == "add"]
-    others = [section for section in sections if section.verb != "add"]
-    changed = patch_changes.of(call, others, lambda _: None)
-    return (*changed, *patch_changes.of(call, added, lambda _: ""))
+    is_done = call.kind == events.AFTER_TOOL
+    original = (lambda _: None) if is_done else patch_changes.on_disk
+    run = PatchRun(original, is_done=is_done, is_loose=True)
+    run.apply(patch, call.session.cwd)
+    if is_done and "*** Delete File:" not in patch:
+        # The host adds no file that is there already.
+        for change in run.changes():
+            change.original = None if change.content is None else ""
+    return run.changes()
 
 
 def _of_insertion(call: events.ToolCall) -> events.FileChange:

@@ -43,6 +43,14 @@ def catch_up(path: str, moment: str) -> None:
         _comes_true(path, is_current)
 
 
+def is_in_turn(path: str) -> bool:
+    """Tell whether the last turn's end is yet to be written. Else a prompt need not wait."""
+    for row in rows(path, _PROMPT, "hook.end", "abort", "session.error", "session.resume"):
+        if row.type != "hook.end" or row.data.get("hookType") == "agentStop":
+            return row.type == _PROMPT
+    return False
+
+
 def is_approved_since(path: str, moment: str) -> bool:
     """Tell whether the user has just said yes to a question that came after a time."""
 
