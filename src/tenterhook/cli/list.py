@@ -7,10 +7,14 @@ from tenterhook.cli import manual, output, workspace
 from tenterhook.core.config import Config
 from tenterhook.core.entries import Listed
 from tenterhook.hooks.table import REGISTRY
+from tenterhook.hosts.table import HOSTS, HostEntry
+from tenterhook.system import terminal
 
 EXAMPLES = """\
   tenterhook list              all hooks, a line each
   tenterhook list ralph-loop   one hook in full, with its options"""
+
+_FIRST_COLUMNS, _COLUMN = 48, 18  # Widths, in characters.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,8 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
         listed = [_as_json(entry, config) for entry in entries]
         output.print_json({"hooks": listed})
     else:
-        rows = [_row(entry, is_on=entry.name not in config.disabled) for entry in entries]
-        output.print_table(["hook", "state", *(host.title for host in hosts), "what it does"], rows)
+        _print_hooks(entries, hosts, config)
         _print_entries(config, arguments.hook)
         for entry in entries:
             if entry.name in config.disabled:
@@ -48,10 +51,32 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _row(entry: manual.Entry, *, is_on: bool) -> list[str]:
-    state = output.paint("on", "green") if is_on else output.paint("off", "red")
-    roles = [role if role == "acts" else output.paint(role, "dim") for role in entry.roles.values()]
-    return [entry.name, state, *roles, entry.summary]
+def _print_hooks(entries: list[manual.Entry], hosts: list[HostEntry], config: Config) -> None:
+    """Give each host a column, or on a narrow terminal name those in which a hook does not act."""
+    is_narrow = len(hosts) > 1 and 0 < terminal.columns() < _FIRST_COLUMNS + _COLUMN * len(hosts)
+    rows = []
+    for entry in entries:
+        is_on = entry.name not in config.disabled
+        row = [entry.name, output.paint("on", "green") if is_on else output.paint("off", "red")]
+        if is_narrow:
+            rows.append([*row, " ".join([entry.summary, *_exceptions(entry)])])
+        else:
+            roles = map(_painted, entry.roles.values())
+            rows.append([*row, *roles, entry.summary])
+    titles = [] if is_narrow else [host.title for host in hosts]
+    output.print_table(["hook", "state", *titles, "what it does"], rows)
+
+
+def _painted(role: str) -> str:
+    return role if role == "acts" else output.paint(role, "dim")
+
+
+def _exceptions(entry: manual.Entry) -> list[str]:
+    by_role: dict[str, list[str]] = {}
+    for name, role in entry.roles.items():
+        by_role.setdefault(role, []).append(HOSTS[name].title)
+    by_role.pop("acts", None)
+    return [f"{role.capitalize()} in {', '.join(titles)}." for role, titles in by_role.items()]
 
 
 def _entries_of(name: str, config: Config) -> list[Listed]:

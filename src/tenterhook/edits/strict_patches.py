@@ -116,10 +116,8 @@ def applied(section: Section, original: str) -> str:
         result += lines[copied:at]
         for previous, line in zip([" ", *signed], signed, strict=False):
             if at == len(lines) and previous[0] == " ":
-                result, appended = (
-                    result + appended,
-                    [],
-                )  # What is added at the end keeps its order.
+                # What is added at the end keeps its order.
+                result, appended = result + appended, []
             # A line of context stays as the file has it.
             result += [lines[at]] if line[0] == " " else [line[1:]] * (line[0] == "+")
             at += line[0] != "+"

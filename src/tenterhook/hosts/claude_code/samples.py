@@ -3,24 +3,14 @@
 from tenterhook.base.jsonio import JsonObject
 from tenterhook.core import events
 from tenterhook.hosts.claude_code.payload import KINDS, TOOLS
+from tenterhook.hosts.command import samples
 
 
 def payload_of(event: events.Event) -> JsonObject:
     """Return the payload of a start, a prompt, a stop or a plain tool call."""
-    fields: JsonObject = {"session_id": event.session.id, "cwd": event.session.cwd}
-    fields["hook_event_name"] = next(name for name in KINDS if KINDS[name] == event.kind)
-    if isinstance(event, events.Prompt):
-        fields["prompt"] = event.text
-    elif isinstance(event, events.Stop):
-        fields["last_assistant_message"] = event.reply
-    elif isinstance(event, events.ToolCall):
-        fields["tool_name"] = next(name for name in TOOLS if TOOLS[name] == event.tool)
-        given = {"file_path": event.path} if event.path else {"command": event.command}
-        for change in event.changes:
-            given |= {} if change.content is None else {"content": change.content}
-            for edit in change.replacements:
-                given |= {"old_string": edit.old, "new_string": edit.new}
-            if event.kind == events.AFTER_TOOL:
-                fields["tool_response"] = {"originalFile": change.original}
-        fields["tool_input"] = given
+    fields = samples.common_fields(event, KINDS)
+    if isinstance(event, events.ToolCall):
+        fields |= samples.tool_fields(event, TOOLS)
+        if event.kind == events.AFTER_TOOL and event.changes:
+            fields["tool_response"] = {"originalFile": event.changes[0].original}
     return fields

@@ -5,6 +5,7 @@ from __future__ import annotations
 from tenterhook.base.jsonio import JsonObject, get_object
 from tenterhook.core import actions, events, host
 from tenterhook.core.project import find_root
+from tenterhook.hosts.claude_code.borrowing import BorrowingHost
 from tenterhook.hosts.codex import rollout, settings
 from tenterhook.system import files, paths
 from tenterhook.system.request import PROCESS, Request
@@ -25,7 +26,7 @@ _DURING_WORK: tuple[events.EventKind, ...] = (
 _AGENTS_FILE, _OVERRIDE = "AGENTS.md", "AGENTS.override.md"
 
 
-class Codex(host.Host):
+class Codex(BorrowingHost):
     """Codex, as hooks see it."""
 
     name = "codex"
@@ -109,11 +110,9 @@ class Codex(host.Host):
 
     def excludes_instructions(self, path: str, project: str) -> bool:
         """Tell whether an AGENTS.md is overridden, or Claude Code's settings leave out its rule."""
-        if "/.claude/rules/" not in path:
-            return paths.name(path) == _AGENTS_FILE and path != _instructions_in(paths.parent(path))
-        from tenterhook.hosts.claude_code import instructions
-
-        return instructions.is_excluded(path, project, self.request)
+        if paths.name(path) == _AGENTS_FILE and path != _instructions_in(paths.parent(path)):
+            return True
+        return super().excludes_instructions(path, project)
 
     def may_read(self, path: str, project: str) -> bool:
         """Tell whether no permission profile keeps a file from the agent."""
@@ -146,12 +145,6 @@ class Codex(host.Host):
         from tenterhook.hosts.claude_code import commands
 
         return commands.fill(command, given, project, session.id)
-
-    def hook_settings(self, project: str) -> list[tuple[str, bool]]:
-        """Return Claude Code's settings files, lowest precedence first."""
-        from tenterhook.hosts.claude_code.settings import hook_files
-
-        return hook_files(project, self.request)
 
     def runs_copy_of(self, command: str, project: str) -> bool:
         """Tell whether Codex has imported a hook command, and the user trusts the copy."""

@@ -4,17 +4,13 @@ from tenterhook.base import text
 from tenterhook.base.jsonio import JsonObject
 from tenterhook.core import events
 from tenterhook.hosts.codex.payload import KINDS
+from tenterhook.hosts.command import samples
 
 
 def payload_of(event: events.Event) -> JsonObject:
     """Return the payload of a start, a prompt, a stop or a plain tool call."""
-    fields: JsonObject = {"session_id": event.session.id, "cwd": event.session.cwd}
-    fields["hook_event_name"] = next(name for name in KINDS if KINDS[name] == event.kind)
-    if isinstance(event, events.Prompt):
-        fields["prompt"] = event.text
-    elif isinstance(event, events.Stop):
-        fields["last_assistant_message"] = event.reply
-    elif isinstance(event, events.ToolCall) and event.changes:
+    fields = samples.common_fields(event, KINDS)
+    if isinstance(event, events.ToolCall) and event.changes:
         patch = "\n".join(["*** Begin Patch", *_section(event.changes[0]), "*** End Patch"])
         fields |= {"tool_name": "apply_patch", "tool_input": {"command": patch}}
     elif isinstance(event, events.ToolCall):

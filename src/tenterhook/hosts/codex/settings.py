@@ -1,11 +1,10 @@
 """Where Codex keeps its settings, and reading them on the hook path."""
 
-from tenterhook.base.jsonio import JsonObject
+from tenterhook.hosts.command import settings_input
 from tenterhook.system import files, paths
 from tenterhook.system.request import Request
 
 MANAGED_FOLDER = "/etc/codex"
-_LARGEST = 4 << 20
 
 
 def home_folder(request: Request) -> str:
@@ -30,24 +29,11 @@ def config_files(folder: str, request: Request) -> list[str]:
     return list(dict.fromkeys([f"{home_folder(request)}/config.toml", *own]))
 
 
-def read(path: str, word: str = "") -> JsonObject:
-    """Return a TOML file's content, if it is valid and has a word. Most are not worth parsing."""
-    data = files.read_part(path, 0, _LARGEST)
-    if not data or word.encode() not in data:
-        return {}
-    import tomllib
-
-    try:
-        return tomllib.loads(data.decode("utf-8-sig"))
-    except (ValueError, RecursionError):
-        return {}  # Codex does not start with it.
-
-
 def compaction_limit(folder: str, request: Request) -> int:
     """Return `model_auto_compact_token_limit`, or zero. It is asked for at every step."""
     limit = 0
     for path in config_files(folder, request):
-        for line in files.read_part(path, 0, _LARGEST).splitlines():
+        for line in files.read_part(path, 0, settings_input.SIZE_LIMIT).splitlines():
             key, _, value = line.partition(b"#")[0].strip().partition(b"=")
             digits = value.strip().replace(b"_", b"")[:12]
             if key[:1] == b"[":

@@ -8,6 +8,7 @@ from tenterhook.base.jsonio import JsonObject
 from tenterhook.core.config import Config
 from tenterhook.core.registry import SlashCommand
 from tenterhook.hosts.claude_code.setup import entries as claude_code_entries
+from tenterhook.hosts.command import settings_input
 from tenterhook.hosts.copilot import payload, places, settings
 from tenterhook.hosts.setup.command_hosts import checks, installer_for
 from tenterhook.hosts.setup.command_hosts.layout import SERVER, Layout, Places
@@ -78,7 +79,10 @@ class _Layout(Layout):
             what = f"Copilot CLI runs no hooks of {config.root} until you trust that folder."
             yield warning(what, "Start `copilot` there, and have it remember the folder.")
         shared = f"{config.root}/.mcp.json"
-        if files.exists(shared) and find(settings.read(shared), self.servers_key, SERVER) is None:
+        if (
+            files.exists(shared)
+            and find(settings_input.commented_json(shared), self.servers_key, SERVER) is None
+        ):
             what = f"Copilot CLI reads {shared} in place of .github/mcp.json, so it lacks the "
             fix = f"Copy the server {SERVER} into that file, or use the user scope."
             yield warning(f"{what}Markdown tools.", fix)
@@ -87,14 +91,14 @@ class _Layout(Layout):
 def _switched_off(own_file: str, config: Config) -> Iterator[Finding]:
     for path, content in [
         *settings.layers(config.root, config.request),
-        (own_file, settings.read(own_file)),
+        (own_file, settings_input.commented_json(own_file)),
     ]:
         if content.get("disableAllHooks") is True:
             yield broken(f"Copilot CLI runs no hooks: {path} has disableAllHooks.", "Remove it.")
 
 
 def _is_trusted(config: Config) -> bool:
-    own = settings.read(f"{places.home(config.request)}/config.json")
+    own = settings_input.commented_json(f"{places.home(config.request)}/config.json")
     folders = [folder for folder in jsonio.get_texts(own, "trustedFolders") if folder[:1] == "/"]
     root = paths.resolve(config.root)
     return any(paths.is_inside(root, paths.resolve(folder)) for folder in folders)
@@ -109,7 +113,7 @@ def _check(config: Config) -> list[Finding]:
     if not is_used or paths.resolve(config.root) == paths.resolve(config.request.home()):
         return []
     for path in (f"{config.root}/{name}" for name in settings.CLAUDE_CODE_FILES):
-        if claude_code_entries.is_registered(settings.read(path)):
+        if claude_code_entries.is_registered(settings_input.commented_json(path)):
             what = (
                 f"Copilot CLI is served only by Claude Code's entries in {path}. Their time "
                 "limits are short, and some events are missing."

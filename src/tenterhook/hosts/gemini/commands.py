@@ -3,6 +3,7 @@
 from tenterhook.base.jsonio import get_text
 from tenterhook.core.command_files import Command, CommandFolder
 from tenterhook.hosts.claude_code import commands as claude_commands
+from tenterhook.hosts.command import settings_input
 from tenterhook.hosts.gemini import permissions
 from tenterhook.hosts.gemini.settings import Settings, user_folder
 from tenterhook.system import files, paths
@@ -31,7 +32,7 @@ def template(name: str, settings: Settings) -> str:
     is_own = files.is_file(path) and paths.is_inside(paths.resolve(path), root)
     if not (is_own and permissions.may_read(path, settings)):
         path = f"{user_folder(settings.request)}/{file}"
-    return get_text(permissions.read_toml(path), "prompt") if files.is_file(path) else ""
+    return get_text(settings_input.toml(path), "prompt") if files.is_file(path) else ""
 
 
 def fill(command: Command, given: str, project: str, session: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tenterhook.core import actions, events, host
+from tenterhook.hosts.claude_code.borrowing import BorrowingHost
 from tenterhook.hosts.gemini.transcript import Ending
 from tenterhook.system import paths, streams
 from tenterhook.system.request import PROCESS, Request
@@ -21,7 +22,7 @@ _WITH_RESULT: tuple[events.EventKind, ...] = (
 )
 
 
-class Gemini(host.Host):
+class Gemini(BorrowingHost):
     """Gemini CLI, as hooks see it. The adapter narrows or widens this for one call."""
 
     name = "gemini"
@@ -114,14 +115,6 @@ class Gemini(host.Host):
         named = [f"{project}/{name}" for name in self.settings(project).instruction_names()]
         return [path for path in named if read_start(path).strip()]
 
-    def excludes_instructions(self, path: str, project: str) -> bool:
-        """Tell whether a rule of Claude Code's is one that its own settings leave out."""
-        if "/.claude/rules/" not in path:
-            return False
-        from tenterhook.hosts.claude_code import instructions
-
-        return instructions.is_excluded(path, project, self.request)
-
     def may_read(self, path: str, project: str) -> bool:
         """Tell whether no ignore file and no policy keeps a file from `read_file`."""
         from tenterhook.hosts.gemini import permissions
@@ -162,12 +155,6 @@ class Gemini(host.Host):
     def calls_user(self, project: str) -> bool:
         """Tell whether the host's own notifications are on."""
         return self.settings(project).get("general", "enableNotifications") is True
-
-    def hook_settings(self, project: str) -> list[tuple[str, bool]]:
-        """Return Claude Code's settings files, lowest precedence first."""
-        from tenterhook.hosts.claude_code import settings
-
-        return settings.hook_files(project, self.request)
 
     def runs_copy_of(self, command: str, project: str) -> bool:
         """Tell whether `gemini hooks migrate` has copied a command."""

@@ -2,11 +2,11 @@
 
 from tenterhook.base import jsonio
 from tenterhook.base.jsonio import JsonObject, get_integer, get_objects, get_text, get_texts
+from tenterhook.hosts.command import settings_input
 from tenterhook.hosts.gemini.ignored import IgnoreFiles
 from tenterhook.hosts.gemini.settings import Settings, user_folder
 from tenterhook.system import files, paths
 
-_SIZE_LIMIT = 1 << 20
 _FILTERING = ("context", "fileFiltering")
 _CONDITIONS = ("modes", "mcpName", "subagent", "interactive", "toolAnnotations", "commandPrefix")
 
@@ -47,23 +47,13 @@ def _rules(settings: Settings) -> list[JsonObject]:
         rule
         for path in listed
         if path.endswith(".toml")
-        for rule in get_objects(read_toml(path), "rule")
+        for rule in get_objects(settings_input.toml(path), "rule")
         if {"read_file", "*"} & {get_text(rule, "toolName"), *get_texts(rule, "toolName")}
         # What applies only at times may forbid, but it does not allow.
         if rule.get("decision") != "allow" or rule.keys().isdisjoint(_CONDITIONS)
         if "mcpName" not in rule
     ]
     return sorted(rules, key=lambda rule: -get_integer(rule, "priority"))
-
-
-def read_toml(path: str) -> JsonObject:
-    """Return a TOML file's content, or nothing if it cannot be read."""
-    import tomllib
-
-    try:
-        return tomllib.loads(files.read_text(path, _SIZE_LIMIT))
-    except (OSError, ValueError, RecursionError):
-        return {}
 
 
 def _is_withheld(path: str, root: str, rules: list[JsonObject]) -> bool:

@@ -2,33 +2,27 @@
 
 from tenterhook.base.jsonio import JsonObject
 from tenterhook.core import events
+from tenterhook.hosts.command import samples
 from tenterhook.hosts.gemini.tools import KINDS
 
-_NAMES = {
-    events.SESSION_START: "SessionStart",
-    events.PROMPT: "BeforeAgent",
-    events.BEFORE_TOOL: "BeforeTool",
-    events.AFTER_TOOL: "AfterTool",
-    events.STOP: "AfterAgent",
+_EVENTS: dict[str, events.EventKind] = {
+    "SessionStart": events.SESSION_START,
+    "BeforeAgent": events.PROMPT,
+    "BeforeTool": events.BEFORE_TOOL,
+    "AfterTool": events.AFTER_TOOL,
+    "AfterAgent": events.STOP,
 }
 
 
 def payload_of(event: events.Event) -> JsonObject:
     """Return the payload of a start, a prompt, a stop or a plain tool call."""
-    fields: JsonObject = {"session_id": event.session.id, "cwd": event.session.cwd}
-    fields["hook_event_name"] = _NAMES[event.kind]
-    if isinstance(event, events.Prompt):
-        fields["prompt"] = event.text
-    elif isinstance(event, events.Stop):
-        fields["prompt_response"] = event.reply or "Done."  # With no text it would be a failure.
+    fields = samples.common_fields(event, _EVENTS)
+    if isinstance(event, events.Stop):
+        # With no text it would be a failure.
+        fields["prompt_response"] = fields.pop("last_assistant_message") or "Done."
     elif isinstance(event, events.ToolCall):
-        fields["tool_name"] = next(name for name in KINDS if KINDS[name] == event.tool)
-        given = {"file_path": event.path} if event.path else {"command": event.command}
-        for change in event.changes:
-            given |= {} if change.content is None else {"content": change.content}
-            for edit in change.replacements:
-                given |= {"old_string": edit.old, "new_string": edit.new}
-            if event.kind == events.AFTER_TOOL:
-                fields["tool_response"] = {"returnDisplay": {"originalContent": change.original}}
-        fields["tool_input"] = given
+        fields |= samples.tool_fields(event, KINDS)
+        if event.kind == events.AFTER_TOOL and event.changes:
+            shown = {"originalContent": event.changes[0].original}
+            fields["tool_response"] = {"returnDisplay": shown}
     return fields

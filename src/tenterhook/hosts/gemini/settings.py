@@ -1,27 +1,16 @@
 """Reading Gemini CLI's settings."""
 
-from tenterhook.base import jsonc
 from tenterhook.base.hints import Any
-from tenterhook.base.jsonio import JsonObject
+from tenterhook.hosts.command import settings_input
 from tenterhook.system import files, paths
 from tenterhook.system.request import Request
 
-_SIZE_LIMIT = 1 << 20
 _SYSTEM_FOLDERS = ("/etc/gemini-cli", "/Library/Application Support/GeminiCli")
 
 
 def user_folder(request: Request) -> str:
     """Return the user's `.gemini`. The host's variable stands for the home folder above it."""
     return f"{request.absolute(request.getenv('GEMINI_CLI_HOME')) or request.home()}/.gemini"
-
-
-def read(path: str) -> JsonObject:
-    """Return a file's settings, or none if it cannot be read."""
-    try:
-        content = jsonc.loads_commented(files.read_text(path, _SIZE_LIMIT))
-    except (OSError, ValueError):
-        return {}
-    return content if isinstance(content, dict) else {}
 
 
 class Settings:
@@ -39,7 +28,8 @@ class Settings:
             f"{user_folder(request)}/settings.json",
             defaults or f"{paths.parent(system)}/system-defaults.json",
         )
-        self.layers = {path: read(path) for path in listed}  # The one that wins comes first.
+        # The one that wins comes first.
+        self.layers = {path: settings_input.commented_json(path) for path in listed}
 
     def values(self, *keys: str) -> dict[str, Any]:
         """Return by file what is set under a path of keys."""

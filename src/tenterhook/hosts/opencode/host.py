@@ -4,6 +4,7 @@ from tenterhook.base.jsonio import JsonObject, get_integer, get_object, get_obje
 from tenterhook.core import events, host
 from tenterhook.core.command_files import Command, CommandFolder
 from tenterhook.hosts.claude_code import settings as claude_settings
+from tenterhook.hosts.claude_code.borrowing import BorrowingHost
 from tenterhook.hosts.opencode import bridging, commands, permissions
 from tenterhook.system import files, paths
 from tenterhook.system.request import PROCESS, Request
@@ -26,7 +27,7 @@ def read_todos(fields: JsonObject) -> list[events.Todo]:
     ]
 
 
-class OpenCode(host.Host):
+class OpenCode(BorrowingHost):
     """OpenCode, as hooks see it."""
 
     name = "opencode"
@@ -111,14 +112,6 @@ class OpenCode(host.Host):
                 return [path] if files.read_part(path, 0, 1000).strip() else []
         return []
 
-    def excludes_instructions(self, path: str, project: str) -> bool:
-        """Tell whether a rule of Claude Code's is one that its own settings leave out."""
-        if "/.claude/rules/" not in path:
-            return False
-        from tenterhook.hosts.claude_code import instructions
-
-        return instructions.is_excluded(path, project, self.request)
-
     def may_read(self, path: str, project: str) -> bool:
         """Tell whether the host's permission rules let the agent read a file without asking."""
         return permissions.may_read(
@@ -143,10 +136,6 @@ class OpenCode(host.Host):
     ) -> str:
         """Return what the host would send for a slash command with these arguments."""
         return commands.fill(command, given, project, session.id)
-
-    def hook_settings(self, project: str) -> list[tuple[str, bool]]:
-        """Return Claude Code's settings files, lowest precedence first."""
-        return claude_settings.hook_files(project, self.request)
 
     def as_bridged(self, call: events.ToolCall) -> tuple[str, JsonObject]:
         """Return a tool's name and input as Claude Code would have given them."""

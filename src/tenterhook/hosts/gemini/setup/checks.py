@@ -2,6 +2,7 @@
 
 from tenterhook.base.hints import Iterator
 from tenterhook.core.config import Config
+from tenterhook.hosts.command import settings_input
 from tenterhook.hosts.gemini import settings
 from tenterhook.hosts.setup.findings import Finding, broken, warning
 from tenterhook.system import paths
@@ -50,7 +51,8 @@ def _is_trusted(found: settings.Settings) -> bool:
     if next(iter(switches.values()), True) is False:
         return True
     file = request.getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH")
-    rules = settings.read(file or f"{settings.user_folder(request)}/trustedFolders.json")
+    file = file or f"{settings.user_folder(request)}/trustedFolders.json"
+    rules = settings_input.commented_json(file)
     project = paths.resolve(found.project)
     # The longest path that covers the project decides.
     for named in sorted(filter(paths.is_possible, rules), key=len, reverse=True):
