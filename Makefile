@@ -14,8 +14,9 @@ OPTIONS := --release-url '$(RELEASE_URL)' $(if $(PORTABLE),--portable)
 BIN := dist/env/bin
 ENV := dist/env/.ready
 HOSTS := tests/node_modules/.package-lock.json
-# Folders too, so that deleting a file counts as a change.
-SOURCES := $(shell find src build -name __pycache__ -prune -o -name '.*' -prune -o -print)
+# No folders, since a new __pycache__ changes a folder's time.
+FIND_SOURCES := find src build -name __pycache__ -prune -o -name '.*' -prune -o -type f -print
+SOURCES := $(shell $(FIND_SOURCES))
 
 .PHONY: all env test lint format demo bench bench-sessions lock release portable clean FORCE
 .PHONY: test-release test-portable test-snapshot test-lean lint-scripts bench-peers docs coverage fuzz
@@ -31,10 +32,10 @@ $(ENV): requirements.lock pyproject.toml
 	python3 -m build.environment
 	@touch $@
 
-# Rewritten only when the options or the machine's libraries change, which then causes a rebuild.
+# Rewritten only when the options, the machine's libraries or the list of sources change.
 dist/work/options: $(ENV) FORCE
 	@mkdir -p $(@D)
-	@{ echo $(OPTIONS); $(BIN)/python -m build.static_parts; } > $@.new
+	@{ echo $(OPTIONS); $(BIN)/python -m build.static_parts; $(FIND_SOURCES) | sort; } > $@.new
 	@cmp -s $@.new $@ || cp $@.new $@
 
 dist/tenterhook: $(ENV) $(SOURCES) dist/work/options
@@ -93,8 +94,10 @@ lock: $(ENV)
 release: dist/tenterhook
 	$(BIN)/python -m build.release --release-url '$(RELEASE_URL)'
 
-portable: $(ENV)
-	$(BIN)/python -m build.binary --portable --output dist/portable/tenterhook $(OPTIONS)
+portable: dist/portable/tenterhook
+
+dist/portable/tenterhook: $(ENV) $(SOURCES) dist/work/options
+	$(BIN)/python -m build.binary --portable --output $@ $(OPTIONS)
 
 # Slow checks, which `make test` leaves out.
 test-release: release
