@@ -22,6 +22,24 @@ PROGRAMS = ("package", "binary")
 
 def pytest_addoption(parser):
     parser.addoption("--program", choices=PROGRAMS, help="test only this form of tenterhook")
+    parser.addoption(
+        "--traced", choices=("only", "skip"), help="the tests that `make coverage` runs"
+    )
+
+
+def is_traced(item):
+    """Whether `make coverage` runs this test."""
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    return (
+        item.nodeid.startswith(("tests/hooks/", "tests/opencode/"))
+        and parameters.get("executable") != "binary"
+        and not item.get_closest_marker("host")
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if choice := config.getoption("--traced"):
+        items[:] = [item for item in items if is_traced(item) == (choice == "only")]
 
 
 def pytest_generate_tests(metafunc):
