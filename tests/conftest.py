@@ -1,5 +1,6 @@
 """Every test of behaviour runs twice: against the uncompiled package and against the binary."""
 
+import shutil
 import subprocess
 import sys
 from functools import partial
@@ -59,6 +60,17 @@ def pytest_runtest_setup(item):
         need(*marker.args)
     if item.get_closest_marker("host"):
         need(NAMESPACES, "ip")
+
+
+@pytest.fixture
+def tmp_path(tmp_path, request):
+    """Emptied if the test passes, as a whole run would write gigabytes to the disk."""
+    failures = request.session.testsfailed
+    yield tmp_path
+    if request.session.testsfailed == failures:
+        shutil.rmtree(tmp_path, ignore_errors=True)
+        # Keeps the name taken, so that a process that lingers cannot write into a later test.
+        tmp_path.mkdir(exist_ok=True)
 
 
 @pytest.fixture
