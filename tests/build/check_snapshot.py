@@ -52,7 +52,8 @@ def test_the_build_refuses_what_a_snapshot_would_freeze(tmp_path, code, message)
         build_probe(tmp_path, code)
 
 
-def test_the_build_gives_the_same_file_twice(probe, tmp_path):
+def test_the_build_gives_the_same_file_twice(probe, tmp_path, monkeypatch):
+    monkeypatch.setenv("CCACHE_DISABLE", "1")  # The compiler's own output has to be the same too.
     assert build_probe(tmp_path).read_bytes() == probe.read_bytes()
 
 
