@@ -46,7 +46,7 @@ $(HOSTS): tests/package-lock.json
 	cd tests && npm ci --ignore-scripts --no-audit --no-fund
 
 test: all $(HOSTS)
-	$(BIN)/pytest --numprocesses auto -rfEs --no-fold-skipped $(PYTEST_FLAGS)
+	$(BIN)/pytest --numprocesses auto --dist worksteal -rfEs --no-fold-skipped $(PYTEST_FLAGS)
 
 lint: $(ENV) $(HOSTS)
 	$(BIN)/ruff check

@@ -33,7 +33,8 @@ def run_tests(records: Path) -> None:
     # A virtual environment reads this file twice.
     wanted = f"{_SWITCH!r} in os.environ and not sys.gettrace()"
     start_up.write_text(f"import os, sys; {wanted} and exec({start!r}, {{}})\n")
-    tests = [sys.executable, "-m", "pytest", "-q", "--numprocesses=auto", "--traced=only"]
+    tests = [sys.executable, "-m", "pytest", "-q", "--traced=only"]
+    tests += ["--numprocesses=auto", "--dist=worksteal"]
     try:
         subprocess.run(tests, cwd=ROOT, env={**os.environ, _SWITCH: "1"}, check=True)
     finally:
