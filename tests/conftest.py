@@ -40,7 +40,9 @@ def is_traced(item):
 
 def pytest_collection_modifyitems(config, items):
     if choice := config.getoption("--traced"):
-        items[:] = [item for item in items if is_traced(item) == (choice == "only")]
+        wanted = choice == "only"
+        config.hook.pytest_deselected(items=[item for item in items if is_traced(item) != wanted])
+        items[:] = [item for item in items if is_traced(item) == wanted]
 
 
 def pytest_generate_tests(metafunc):
