@@ -125,9 +125,10 @@ def test_corrupt_state_is_started_afresh(furnished, damage, sample_state):
 
 
 @pytest.mark.faults
-def test_state_files_that_are_no_files(furnished, sample_state):
+@pytest.mark.parametrize("first", range(3))
+def test_state_files_that_are_no_files(furnished, sample_state, first):
     victim = furnished.write(furnished.home / "victim", "mine\n")
-    for number, path in enumerate(sorted(furnished.state.rglob("*.jsonl"))):
+    for number, path in enumerate(sorted(furnished.state.rglob("*.jsonl")), first):
         path.unlink()
         (os.mkfifo, os.mkdir, lambda link: link.symlink_to(victim))[number % 3](path)
     day = workday.live(furnished)

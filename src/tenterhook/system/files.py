@@ -152,9 +152,9 @@ def open_creating(path: str, flags: int, mode: int = 0o600) -> int:
         return os.open(path, flags, mode)
 
 
-def append(path: str, data: bytes) -> None:
+def append(path: str, data: bytes, *, through_link: bool = False) -> None:
     """Add to the end of a file, whole or not at all."""
-    descriptor = open_creating(path, os.O_WRONLY | os.O_APPEND)
+    descriptor = open_creating(path, os.O_WRONLY | os.O_APPEND | os.O_NOFOLLOW * (not through_link))
     try:
         append_to(descriptor, data)
     finally:
@@ -163,7 +163,7 @@ def append(path: str, data: bytes) -> None:
 
 def append_rotating(path: str, data: bytes, limit: int, older: str) -> None:
     """Add to a file, and rename it to `older` once it has grown past `limit`."""
-    descriptor = open_creating(path, os.O_WRONLY | os.O_APPEND)
+    descriptor = open_creating(path, os.O_WRONLY | os.O_APPEND | os.O_NOFOLLOW)
     try:
         append_to(descriptor, data)
         found = os.fstat(descriptor)

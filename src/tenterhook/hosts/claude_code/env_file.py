@@ -19,4 +19,5 @@ def append_once(path: str, settings: list[SetVariables]) -> None:
     encoded = (line.encode("utf-8", "surrogateescape") for line in dict.fromkeys(lines))
     missing = b"".join(line for line in encoded if b"\n" + line not in b"\n" + present)
     if missing:
-        files.append(path, missing if present[-1:] in (b"", b"\n") else b"\n" + missing)
+        line_end = b"" if present[-1:] in (b"", b"\n") else b"\n"
+        files.append(path, line_end + missing, through_link=True)
