@@ -85,6 +85,13 @@ def test_reports_fit_the_terminal(program, columns):
         assert whole in printed
 
 
+def test_a_narrow_list_says_where_each_hook_acts(program):
+    printed = re.sub(r"\x1b\[\d+m", "", on_terminal(program, "list", COLUMNS=80).decode())
+    acting = dict(re.findall(r"(?m)^(\S+) +on +(.*?)\r", printed))
+    assert (acting["ralph-loop"], acting["think-mode"]) == ("all", "opencode")
+    assert acting["tool-output-truncator"] == "all but codex, gemini"
+
+
 def test_a_pipe_gets_whole_lines(program):
     rows = program.run("config", env={"COLUMNS": 40}).stdout.splitlines()
     assert any(

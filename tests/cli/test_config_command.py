@@ -22,7 +22,8 @@ def test_list_says_what_is_off_and_why(program):
         ("think-mode", str(path))
     ]
     for name in ("claude-code-hooks", "empty-message-sanitizer", "thinking-block-validator"):
-        assert hooks[name]["hosts"] == {"claude-code": "left to the host", "opencode": "acts"}
+        roles = hooks[name]["hosts"]
+        assert (roles["claude-code"], roles["opencode"]) == ("left to the host", "acts")
     assert f"think-mode is turned off by {path}" in program.run("list").stdout
     assert "min_words" in program.run("list", "mdsel-reminder").stdout
 

@@ -41,6 +41,9 @@ def test_explain_takes_each_short_form_and_saves_nothing(program, host, argument
     if "SetVariables" in expected and host not in ("claude-code", "opencode"):
         program.write(".cursor/rules/a.mdc", "---\nalwaysApply: true\n---\nBe brief.")
         expected = ("rules-injector", "TellModel")  # No hook can set its shell's variables.
+    if "Notify" in expected and host == "codex":
+        program.configure({"commands": [{"on": "notice", "run": "true"}]})
+        expected = ("user-commands", "Ran")  # No hook can reach its terminal.
     assert expected in fired(explained(program, host, *arguments))
     assert not program.state.exists()
 
@@ -84,7 +87,9 @@ def test_doctor_checks_one_host(program, host):
     for asked in HOSTS:
         answer = program.run("doctor", "--host", asked)
         is_missing = f"not registered with {HOSTS[asked].title}" in answer.stdout
-        assert (answer.code, is_missing) == (asked != host, asked != host)
+        lacks_trust = asked == host == "codex"
+        assert (answer.code, is_missing) == (asked != host or lacks_trust, asked != host)
+        assert ("until you give your trust" in answer.stdout) == lacks_trust
 
 
 @pytest.mark.parametrize(("host", "is_read"), [("claude-code", False), ("opencode", True)])

@@ -7,7 +7,7 @@ from tenterhook.cli import manual, output, workspace
 from tenterhook.core.config import Config
 from tenterhook.core.entries import Listed
 from tenterhook.hooks.table import REGISTRY
-from tenterhook.hosts.table import HOSTS, HostEntry
+from tenterhook.hosts.table import HostEntry
 from tenterhook.system import terminal
 
 EXAMPLES = """\
@@ -52,18 +52,15 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _print_hooks(entries: list[manual.Entry], hosts: list[HostEntry], config: Config) -> None:
-    """Give each host a column, or on a narrow terminal name those in which a hook does not act."""
+    """Give each host a column, or on a narrow terminal all of them one."""
     is_narrow = len(hosts) > 1 and 0 < terminal.columns() < _FIRST_COLUMNS + _COLUMN * len(hosts)
     rows = []
     for entry in entries:
         is_on = entry.name not in config.disabled
-        row = [entry.name, output.paint("on", "green") if is_on else output.paint("off", "red")]
-        if is_narrow:
-            rows.append([*row, " ".join([entry.summary, *_exceptions(entry)])])
-        else:
-            roles = map(_painted, entry.roles.values())
-            rows.append([*row, *roles, entry.summary])
-    titles = [] if is_narrow else [host.title for host in hosts]
+        state = output.paint("on", "green") if is_on else output.paint("off", "red")
+        roles = [_acting(entry)] if is_narrow else map(_painted, entry.roles.values())
+        rows.append([entry.name, state, *roles, entry.summary])
+    titles = ["acts in"] if is_narrow else [host.title for host in hosts]
     output.print_table(["hook", "state", *titles, "what it does"], rows)
 
 
@@ -71,12 +68,12 @@ def _painted(role: str) -> str:
     return role if role == "acts" else output.paint(role, "dim")
 
 
-def _exceptions(entry: manual.Entry) -> list[str]:
-    by_role: dict[str, list[str]] = {}
-    for name, role in entry.roles.items():
-        by_role.setdefault(role, []).append(HOSTS[name].title)
-    by_role.pop("acts", None)
-    return [f"{role.capitalize()} in {', '.join(titles)}." for role, titles in by_role.items()]
+def _acting(entry: manual.Entry) -> str:
+    acting = [name for name, role in entry.roles.items() if role == "acts"]
+    others = [name for name in entry.roles if name not in acting]
+    if len(acting) < len(others):
+        return ", ".join(acting)
+    return f"all but {', '.join(others)}" if others else "all"
 
 
 def _entries_of(name: str, config: Config) -> list[Listed]:

@@ -12,11 +12,11 @@ from tenterhook import __version__
 from tenterhook.base import text
 from tenterhook.base.errors import CommandError
 from tenterhook.base.hints import NoReturn
-from tenterhook.hosts.table import DEFAULT, HOSTS
+from tenterhook.hosts.table import DEFAULT
 from tenterhook.system import streams, terminal
 
 COMMANDS = {
-    "install": f"Register the hooks with {' or '.join(host.title for host in HOSTS.values())}",
+    "install": f"Register the hooks with {DEFAULT.title} or another host",
     "uninstall": "Remove that registration",
     "init": "Propose a config that runs this project's formatter, linter and tests",
     "doctor": "Check that the hooks are alive, and say how to fix what is not",
@@ -59,6 +59,7 @@ class Parser(argparse.ArgumentParser):
         elif "invalid choice: '" in message:
             wrong = message.split("'")[1]
             hint = text.suggestion(wrong, known_words(self))
+            message = message.partition(" (choose from")[0] if hint else message
             if "COMMAND: " in message:
                 message = f'no command is named "{wrong}"'
             if "HOOK: " in message:
