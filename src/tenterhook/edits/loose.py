@@ -77,16 +77,15 @@ def _similar_blocks(old: str, text: str) -> list[Span]:
     stripped = [line.strip() for line in lines]
     slack = max(1, len(wanted) // 4)
     scored: list[tuple[float, int, int]] = []
+    ends = (after for after, line in enumerate(stripped, 1) if line == wanted[-1])
+    end = next(ends, 0)
     for first, line in enumerate(stripped):
-        if line != wanted[0] or len(scored) == _MAX_BLOCKS:
-            continue
-        following = stripped[first + 2 : first + len(wanted) + slack]
-        if wanted[-1] in following:
-            end = first + 3 + following.index(wanted[-1])
-            if end - first >= len(wanted) - slack:
-                scored.append(
-                    (_similarity(wanted[1:-1], stripped[first + 1 : end - 1]), first, end)
-                )
+        while 0 < end < first + 3:
+            end = next(ends, 0)
+        if not end or len(scored) == _MAX_BLOCKS:
+            break
+        if line == wanted[0] and abs(end - first - len(wanted)) <= slack:
+            scored.append((_similarity(wanted[1:-1], stripped[first + 1 : end - 1]), first, end))
     scored.sort(reverse=True)
     return [
         (sum(map(len, lines[:first])) + first, sum(map(len, lines[:end])) + end - 1)

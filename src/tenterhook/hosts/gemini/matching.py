@@ -6,6 +6,7 @@ lines of which a tenth may differ. The new text gets the indentation of the plac
 
 from tenterhook.base.hints import Iterator
 from tenterhook.core.events import Replacement
+from tenterhook.edits.patches import LineFinder
 
 Place = tuple[int, int, str]  # Where a match starts and ends, and what follows the new text.
 
@@ -39,25 +40,32 @@ def outcome(content: str, edit: Replacement) -> str | None:
 
 
 def _by_lines(lines: list[str], starts: list[int], edit: Replacement) -> Iterator[Place]:
-    wanted, bare = [line.strip() for line in edit.old.split("\n")], [line.strip() for line in lines]
+    wanted = [line.strip() for line in edit.old.split("\n")]
+    finder = LineFinder(lines, (str.strip,))
+    has_ending = not edit.new or ("\n" in edit.new and not edit.new.rpartition("\n")[2].strip())
     free = 0
-    for first, line in enumerate(bare):
-        if first >= free and line == wanted[0] and bare[first : first + len(wanted)] == wanted:
-            free = first + len(wanted)
-            last_of_new = edit.new.rpartition("\n")[2]
-            has_ending = not edit.new or ("\n" in edit.new and not last_of_new.strip())
-            ends_line = lines[free - 1].endswith("\n") and not has_ending
-            yield starts[first], starts[free], "\n" * ends_line
+    while (first := finder.find(wanted, free)) >= 0:
+        free = first + len(wanted)
+        ends_line = lines[free - 1].endswith("\n") and not has_ending
+        yield starts[first], starts[free], "\n" * ends_line
 
 
 def _by_words(content: str, starts: list[int], old: str) -> Iterator[Place]:
     for sign in _SIGNS:
         old = old.replace(sign, f" {sign} ")
-    words, free = old.split(), 0
-    for start in starts if words else ():
-        if start >= free and (end := _after_words(content, start, words)):
-            free = end
-            yield start, end, ""
+    words = old.split()
+    # Searching the text without its spaces finds the few lines that are worth a try.
+    solid, wanted = "".join(content.split()), "".join(words)
+    line_starts, offset = {}, 0
+    for line, start in zip(content.split("\n"), starts, strict=False):
+        line_starts[offset] = start
+        offset += len("".join(line.split()))
+    found = solid.find(wanted) if words else -1
+    while found >= 0:
+        end = found in line_starts and _after_words(content, line_starts[found], words)
+        if end:
+            yield line_starts[found], end, ""
+        found = solid.find(wanted, found + (len(wanted) if end else 1))
 
 
 def _after_words(content: str, position: int, words: list[str]) -> int:
