@@ -2,9 +2,11 @@
 
 import pytest
 
+from tenterhook.base.errors import CommandError
 from tenterhook.hooks.claude_code_hooks import settings
 from tenterhook.hooks.comment_checker import restating, scan
 from tenterhook.hooks.non_interactive_env import interactive
+from tenterhook.hosts.setup.toml_file import TomlFile
 from tenterhook.markdown import selection
 from tenterhook.markdown.document import Document
 from tenterhook.shell import programs, tmux_commands, words
@@ -60,3 +62,16 @@ def test_programs_do_not_each_get_a_copy_of_a_long_prefix():
         assert len(sizes) == 2
         assert max(sizes) <= 100
     assert list(interactive.find(f"export {many}; export EDITOR=true; crontab -e")) == []
+
+
+@pytest.mark.parametrize("source", ["a = " + "1" * 5000, "a." * 2000 + "a = 1"], ids=len)
+def test_toml_past_pythons_own_limits_is_refused_by_name(tmp_path, source):
+    (tmp_path / "config.toml").write_text(source)
+
+    def change():
+        file = TomlFile(tmp_path / "config.toml")
+        file.content["b"] = 1
+        file.render()
+
+    with pytest.raises(CommandError, match=r"config\.toml"):
+        change()

@@ -1,6 +1,5 @@
 """A host's settings file, in any format: its content as plain data, and the way back to text."""
 
-import copy
 from pathlib import PurePath
 
 from tenterhook.base.errors import CommandError
@@ -20,7 +19,7 @@ class SettingsFile:
         self.path = path
         self.raw = plan.read(path)
         self.content = self.parse(self.raw)
-        self.as_read = copy.deepcopy(self.content)
+        self.as_read = self.parse(self.raw)
 
     def loads(self, source: str) -> JsonObject:
         """Parse a text that is not blank, or raise CommandError naming the line."""

@@ -18,7 +18,7 @@ class TomlFile(SettingsFile):
         """Parse a document."""
         try:
             return tomllib.loads(source)
-        except tomllib.TOMLDecodeError as error:
+        except ValueError as error:
             raise self.error(str(error)) from None
         except RecursionError:
             raise self.error("its values are nested too deeply") from None
@@ -34,7 +34,7 @@ class TomlFile(SettingsFile):
                 result = toml_layout.with_value(result, keys, value)
             if tomllib.loads(result) == self.content:
                 return result.removesuffix("\n" * is_unended)
-        except ValueError:
+        except (ValueError, RecursionError):
             pass
         raise self.error("its tables are laid out in a way that cannot be changed safely")
 
