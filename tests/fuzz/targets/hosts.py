@@ -40,7 +40,7 @@ def event(data):
     for happened in payload.to_events(payload.event_name(fields, ()), fields, PROCESS):
         assert happened.session.cwd.startswith("/")
         for record in (happened, happened.session):
-            _assert_types(record)
+            assert_types(record)
         for change in getattr(happened, "changes", ()):
             assert change.path.startswith("/")
             with mock.patch.object(changes, "_on_disk", lambda _: _FILE):
@@ -48,7 +48,7 @@ def event(data):
                 changes.applied(change)
 
 
-def _assert_types(record):
+def assert_types(record):
     for owner in type(record).__mro__:
         for name, declared in getattr(owner, "__annotations__", {}).items():
             if (plain := getattr(declared, "__name__", declared)) in ("str", "int", "bool"):
