@@ -13,13 +13,24 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from bench import cases, host_delay, lean_library, markdown, opencode, peers, report, rules, timing
+from bench import (
+    cases,
+    host_delay,
+    lean_library,
+    markdown,
+    opencode,
+    other_hosts,
+    peers,
+    report,
+    rules,
+    timing,
+)
 from bench.project import Project
 from build.common import DIST
 from tenterhook.core import log
 
 BINARY = DIST / "tenterhook"
-PARTS = ("events", "large", "markdown", "opencode")
+PARTS = ("events", "large", "markdown", "hosts", "opencode")
 PEER_PARTS = ("peers", "host")
 
 
@@ -78,7 +89,7 @@ class Bench:
         self._require(against_node >= 3, "3 times faster than Node")
         self._require(p95 < 10, "a hook's own time under 10 ms")
         self._require(logging < 0.2, "the log under 0.2 ms")
-        self._require(size <= 32, "a binary of at limit 32 MB")
+        self._require(size <= 32, "a binary of at most 32 MB")
 
     def _logging_cost(self, project: Project) -> float:
         jobs = []
@@ -113,6 +124,13 @@ class Bench:
         )
         for name in (markdown.SERVER_INDEX, markdown.SERVER_SELECT):
             self._require(found[name] < markdown.SERVER_TARGET_MS, name)
+
+    def hosts(self) -> None:
+        """The other hosts with command hooks."""
+        project = self._project("hosts")
+        jobs = [cases.baseline(), *other_hosts.jobs(project, BINARY)]
+        self.results["hosts"] = self._time(project, jobs, self.rounds)
+        _own_times(project)  # It fails the run if a hook has failed.
 
     def opencode(self) -> None:
         """The server that OpenCode's plugin talks to."""

@@ -51,7 +51,7 @@ def sections(results: Results) -> dict[str, str]:
     """Return the text of each part that was measured, by the name of its marker in the docs."""
     parts = {"machine": results["machine"]}
     for name, rows in results.items():
-        if name in ("events", "large"):
+        if name in ("events", "large", "hosts"):
             parts[name] = _timings(rows)
         elif isinstance(rows, dict):
             parts[name] = _figures(rows)
