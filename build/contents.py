@@ -12,6 +12,8 @@ COMPILED = tuple(
     f"tenterhook.{part}"
     for part in ("entry", "base", "system", "core", "session", "hosts", "hooks")
 )
+# Except these, which as C would make the file 1 MB larger.
+LEFT_AS_BYTECODE = tuple(f"tenterhook.hosts.{host}" for host in ("codex", "gemini", "copilot"))
 
 # The hook path starts here, and at each adapter that imports the base of command hosts.
 _ROOTS = ("tenterhook.entry", "tenterhook.hooks", "tenterhook.session")

@@ -21,6 +21,7 @@ def stage(folder: Path, program: str, release_url: str) -> Path:
     imports = contents.read_imports(package)
     hook_path = contents.hook_path(imports)
     compiled = [name for name in hook_path if contents.is_in(name, *contents.COMPILED)]
+    compiled = [name for name in compiled if not contents.is_in(name, *contents.LEFT_AS_BYTECODE)]
     (folder / "compiled.txt").write_text("\n".join(["__main__", *compiled]))
     values = {
         "RELEASE_URL": release_url,
