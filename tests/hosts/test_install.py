@@ -247,3 +247,12 @@ def test_all_changes_nothing_if_one_host_cannot_be_changed(program):
     before = snapshot(program)
     answer = program.run("install", "--host", "all")
     assert (answer.code, "config.toml" in answer.stderr, snapshot(program)) == (1, True, before)
+
+
+def test_doctor_runs_none_of_the_users_claude_code_hooks(host, program):
+    refusing = {"type": "command", "command": f"touch '{program.home}/ran'; exit 2"}
+    settings = {"hooks": {"PreToolUse": [{"hooks": [refusing]}]}}
+    program.write(program.home / ".claude/settings.json", json.dumps(settings))
+    host.do("install")
+    assert "answers sample events" in findings(program, "ok")
+    assert not (program.home / "ran").exists()

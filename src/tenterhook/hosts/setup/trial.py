@@ -49,7 +49,7 @@ def _wrong_answer(host: str, path: str, request: Request) -> str:
     adapter = HOSTS[host].adapter()
     with files.scratch_folder() as scratch:
         variables = dict.fromkeys(("TENTERHOOK_STATE_DIR", "XDG_CONFIG_HOME"), scratch)
-        variables |= dict.fromkeys(("TENTERHOOK_DISABLED", "MDSEL_MIN_WORDS"), "")
+        variables |= {"TENTERHOOK_DISABLED": "claude-code-hooks", "MDSEL_MIN_WORDS": ""}
         variables |= {name: "" for name in request.environment if name.endswith("_PROJECT_DIR")}
         for calls, expected in _samples(scratch):
             for payload in (payload for call in calls for payload in adapter.samples(call)):
