@@ -256,3 +256,19 @@ def test_doctor_runs_none_of_the_users_claude_code_hooks(host, program):
     host.do("install")
     assert "answers sample events" in findings(program, "ok")
     assert not (program.home / "ran").exists()
+
+
+@pytest.mark.needs("git")
+def test_the_local_scope_removes_nothing_that_git_tracks(host, program):
+    host.do("install", "--scope", "project")
+    for arguments in (["init", "-q"], ["add", "."]):
+        subprocess.run(["git", *arguments], cwd=program.project, check=True)
+    before = snapshot(program)
+    assert "is in git" in " ".join(host.do("uninstall", "--scope", "local").split())
+    assert snapshot(program) == before
+
+
+@pytest.mark.parametrize("name", ["codex", "gemini"])
+def test_advice_keeps_to_the_local_scope(program, name):
+    said = " ".join(Host(name, program).do("install", "--scope", "local").split())
+    assert ("--scope local --recommended" in said, "--scope project" in said) == (True, False)

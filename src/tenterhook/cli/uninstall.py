@@ -45,6 +45,8 @@ def run(arguments: argparse.Namespace) -> int:
         output.print_prose(
             f"Uninstalled from {place}. Your config, the log and the backups were kept."
         )
+    for note in plan.notes:
+        output.print_note(note)
     if needed_by:
         users = ", ".join(dict.fromkeys(needed_by))
         output.print_note(f"The program stays, as it is still registered in {users}.")

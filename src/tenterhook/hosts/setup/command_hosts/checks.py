@@ -29,7 +29,7 @@ def obstacles(layout: Layout, target: Target) -> Iterator[Finding]:
     yield from _conflicts(layout, {scope, *registered(layout, config)}, config)
     yield from layout.obstacles(scope, config)
     if not (target.recommended and target.dry_run):
-        yield from layout.limits(scope, config)
+        yield from layout.limits(target.scope, config)
 
 
 def own_entries(layout: Layout, config: Config) -> list[str]:

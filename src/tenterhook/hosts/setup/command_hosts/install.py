@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 from tenterhook.base import jsonio
 from tenterhook.base.errors import CommandError
+from tenterhook.base.hints import Iterable
 from tenterhook.base.jsonio import JsonObject
 from tenterhook.hooks.commands import COMMANDS
 from tenterhook.hosts.setup import hook_lists, slash_commands
@@ -91,21 +92,30 @@ def _add_setting(file: SettingsFile, receipt: Receipt, setting: Setting) -> None
 
 def _keep_local(layout: Layout, plan: Plan, changed: list[PurePath], target: Target) -> None:
     """The host has no files for one person's use of a project, so they must stay out of git."""
-    root, request = target.config.root, target.config.request
-    names = [paths.relative(str(path), root) for path in changed]
-    if tracked := git.tracked(root, names, request):
+    if shared := _in_git(changed, target):
         raise CommandError(
-            f"{layout.program.title} has no local settings, and {tracked[0]} is in git. "
+            f"{layout.program.title} has no local settings, and {shared} is in git. "
             "Nothing was changed; use the project or the user scope."
         )
-    if names:
-        plan.notes.append(f"To keep them out of git, add {', '.join(names)} to .git/info/exclude.")
+    if names := ", ".join(paths.relative(str(path), target.config.root) for path in changed):
+        plan.notes.append(f"To keep them out of git, add {names} to .git/info/exclude.")
+
+
+def _in_git(files: Iterable[PurePath], target: Target) -> str:
+    """Return the first of a project's files that git tracks, or an empty string."""
+    root = target.config.root
+    names = [paths.relative(str(path), root) for path in files]
+    return next(iter(git.tracked(root, names, target.config.request)), "")
 
 
 def plan_removal(layout: Layout, plan: Plan, receipt: Receipt, target: Target) -> None:
     """Plan to take out what is ours and nothing else."""
     places = layout.places(scope_of(target), target.config)
-    for path in dict.fromkeys((places.hooks, places.settings)):
+    both = dict.fromkeys((places.hooks, places.settings))
+    if target.scope == "local" and (shared := _in_git(filter(mentions_us, both), target)):
+        plan.notes.append(f"{shared} is in git and was left: it belongs to the project scope.")
+        return
+    for path in both:
         if not (mentions_us(path) or str(path) in receipt.extras):
             continue
         file = layout.read(path)

@@ -72,7 +72,10 @@ class Layout:
         return ()
 
     def limits(self, scope: str, config: Config) -> Iterable[Finding]:
-        """Return a warning for each hook that `--recommended` would let do more."""
+        """Return a warning for each hook that `--recommended` would let do more.
+
+        Here `scope` may be `local`: it is the one to name in the advice.
+        """
         return ()
 
     def other_hooks(self, config: Config) -> Iterable[Finding]:
