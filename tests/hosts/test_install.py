@@ -272,3 +272,12 @@ def test_the_local_scope_removes_nothing_that_git_tracks(host, program):
 def test_advice_keeps_to_the_local_scope(program, name):
     said = " ".join(Host(name, program).do("install", "--scope", "local").split())
     assert ("--scope local --recommended" in said, "--scope project" in said) == (True, False)
+
+
+def test_each_line_keeps_its_own_end(host, program):
+    settings = host.with_server("other", "their-server")
+    head, rest = settings.read_bytes().split("é".encode())
+    settings.write_bytes(head.replace(b"\r", b"") + "é".encode() + rest)
+    lines = settings.read_bytes().splitlines(keepends=True)
+    host.do("install")
+    assert settings.read_bytes().splitlines(keepends=True)[:4] == lines[:4]

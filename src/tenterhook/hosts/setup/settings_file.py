@@ -1,5 +1,7 @@
 """A host's settings file, in any format: its content as plain data, and the way back to text."""
 
+import difflib
+import re
 from pathlib import PurePath
 
 from tenterhook.base.errors import CommandError
@@ -8,6 +10,7 @@ from tenterhook.base.jsonio import JsonObject
 from tenterhook.system import plan
 
 _BOM = "\ufeff"
+_LINE = re.compile(r".*\n|.+")
 
 
 class SettingsFile:
@@ -67,7 +70,7 @@ class SettingsFile:
         source = (self.raw or b"").decode()
         result = self.rewrite(source.lstrip(_BOM).replace("\r\n", "\n"))
         if "\r\n" in source:
-            result = result.replace("\n", "\r\n")
+            result = _with_line_ends(result, source.lstrip(_BOM))
         # A lone surrogate can only have come from an escape, and goes back to being one.
         return (_BOM * source.startswith(_BOM) + result).encode("utf-8", "backslashreplace")
 
@@ -81,6 +84,17 @@ class SettingsFile:
         lines = (raw or b"").decode().splitlines()
         starts = ((line, line.find(mark)) for line in lines for mark in self.comment_marks)
         return [line[start:].rstrip(", \t") for line, start in starts if start >= 0]
+
+
+def _with_line_ends(result: str, source: str) -> str:
+    """End new lines with CRLF. A file may have both kinds, so each old line keeps its own."""
+    lines = _LINE.findall(result.replace("\n", "\r\n"))
+    if source.count("\n") > source.count("\r\n"):
+        kept = _LINE.findall(source)
+        old = _LINE.findall(source.replace("\r\n", "\n").replace("\n", "\r\n"))
+        for was, now, size in difflib.SequenceMatcher(None, old, lines).get_matching_blocks():
+            lines[now : now + size] = kept[was : was + size]
+    return "".join(lines)
 
 
 def find(content: object, *keys: str) -> Any:  # noqa: ANN401
