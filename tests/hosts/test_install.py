@@ -281,3 +281,18 @@ def test_each_line_keeps_its_own_end(host, program):
     lines = settings.read_bytes().splitlines(keepends=True)
     host.do("install")
     assert settings.read_bytes().splitlines(keepends=True)[:4] == lines[:4]
+
+
+def test_recommended_follows_the_users_config(program):
+    codex = Host("codex", program)
+    codex.do("install", "--recommended")
+    settings = codex.path("settings")
+    settings.write_text(settings.read_text().replace('\nVISUAL = "true"', '\nVISUAL = "mine"'))
+    options = {"skip_variables": ["EDITOR", "VISUAL"], "variables": {"PAGER": "less -F"}}
+    config = json.dumps({"hooks": {"non-interactive-env": options}})
+    program.write(program.home / ".config/tenterhook/config.json", config)
+    codex.do("install", "--recommended")
+    found = codex.load("settings")["shell_environment_policy"]["set"]
+    assert [found.get(name) for name in ("EDITOR", "VISUAL", "PAGER")] == [None, "mine", "less -F"]
+    codex.do("uninstall")
+    assert codex.load("settings") == {"shell_environment_policy": {"set": {"VISUAL": "mine"}}}

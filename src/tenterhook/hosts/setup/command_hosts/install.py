@@ -45,9 +45,12 @@ def plan_install(layout: Layout, plan: Plan, receipt: Receipt, target: Target) -
         hooks.content.setdefault(key, value)
     set_hooks(layout, hooks, entries.hook_entries(layout, scope), {})
     is_ours = _add_server(layout, plan, settings, scope, request)
-    for setting in layout.recommended(target.config) if target.recommended else ():
-        if is_ours or setting.keys[:2] != (layout.servers_key, SERVER):
-            _add_setting(settings, receipt, setting)
+    if target.recommended:
+        advised = layout.recommended(target.config)
+        _remove_settings(settings, receipt, but=advised)
+        for setting in advised:
+            if is_ours or setting.keys[:2] != (layout.servers_key, SERVER):
+                _add_setting(settings, receipt, setting)
     for file in opened.values():
         # The user's settings can come to hold keys.
         plan.write(file.path, file.render(), 0o600 if scope == "user" else 0o644)
@@ -123,7 +126,7 @@ def plan_removal(layout: Layout, plan: Plan, receipt: Receipt, target: Target) -
         if path == places.hooks:
             set_hooks(layout, file, {}, original)
         if path == places.settings:
-            _remove_settings(file, receipt, original)
+            _remove_settings(file, receipt, but=[])
             _remove_server(layout, file, original, target.config.request)
         if layout.own_file_header and file.content == dict(layout.own_file_header):
             receipt.originals.pop(str(path), None)
@@ -134,10 +137,16 @@ def plan_removal(layout: Layout, plan: Plan, receipt: Receipt, target: Target) -
     slash_commands.plan_files(plan, places.commands, layout.command_files, {})
 
 
-def _remove_settings(file: SettingsFile, receipt: Receipt, original: JsonObject) -> None:
+def _remove_settings(file: SettingsFile, receipt: Receipt, *, but: list[Setting]) -> None:
+    """Take out what `--recommended` has set and the user has not changed since."""
+    original = file.parse(receipt.original(file))
     for added in jsonio.get_objects(receipt.extras.pop(str(file.path), {}), "settings"):
         *above, key = added["keys"]
-        if find(file.content, *above, key) == added["value"]:
+        if find(file.content, *above, key) != added["value"]:
+            continue
+        if any((kept.keys, kept.value) == ((*above, key), added["value"]) for kept in but):
+            receipt.extras.setdefault(str(file.path), {}).setdefault("settings", []).append(added)
+        else:
             del file.at(*above)[key]
             file.drop_if_empty(*above, unless_in=original)
 
