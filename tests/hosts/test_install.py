@@ -296,3 +296,18 @@ def test_recommended_follows_the_users_config(program):
     assert [found.get(name) for name in ("EDITOR", "VISUAL", "PAGER")] == [None, "mine", "less -F"]
     codex.do("uninstall")
     assert codex.load("settings") == {"shell_environment_policy": {"set": {"VISUAL": "mine"}}}
+
+
+@pytest.mark.parametrize("order", [("codex", "copilot"), ("copilot", "codex")])
+def test_hosts_can_share_one_folder_of_skills(program, order):
+    (skills := program.home / "skills").mkdir()
+    for name in order:
+        stand_in(program, "999.0.0", name)
+        (program.home / f".{name}").mkdir()
+        (program.home / f".{name}/skills").symlink_to(skills)
+    ok(program, "install", "--host", "all")
+    assert "already installed" in ok(program, "install", "--host", "all")
+    ok(program, "uninstall", "--host", order[0])
+    assert (skills / "ralph-loop/SKILL.md").exists()
+    ok(program, "uninstall", "--host", order[1])
+    assert not [path for path in skills.rglob("*") if path.is_file()]

@@ -27,6 +27,8 @@ class Receipt:
         self.extras: dict[str, jsonio.JsonObject] = jsonio.get_object(stored, "extras")
         # By local settings file: the folders of commands, one for each worktree that it serves.
         self.command_folders: dict[str, list[str]] = jsonio.get_object(stored, "command_folders")
+        # By the file that holds a registration: its commands' first file, with `{}` for the name.
+        self.command_files: dict[str, str] = jsonio.get_object(stored, "command_files")
         # By path: what kind of thing we made there, `program`, `link` or `folder`.
         self.created: dict[str, str] = jsonio.get_object(stored, "created")
 

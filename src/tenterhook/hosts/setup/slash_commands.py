@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 from tenterhook.base.hints import Mapping
 from tenterhook.system import files
-from tenterhook.system.plan import Plan, read
+from tenterhook.system.plan import Plan, read, real
 
 MARK = "# Written by tenterhook, which replaces this file on an upgrade."
 
@@ -31,4 +31,6 @@ def plan_files(
             )
         else:
             for path, content in zip(paths, wanted[command], strict=True):
+                # Through a link, another host may have the same file. The last one decides.
+                plan.changes = [other for other in plan.changes if other.target != real(path)]
                 plan.write(path, content.encode(), is_users=False)

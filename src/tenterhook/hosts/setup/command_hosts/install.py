@@ -15,7 +15,7 @@ from tenterhook.hosts.setup.installer import Target
 from tenterhook.hosts.setup.receipt import Receipt
 from tenterhook.hosts.setup.settings_file import SettingsFile, find
 from tenterhook.system import git, paths
-from tenterhook.system.plan import Plan, read
+from tenterhook.system.plan import Plan, exists, read, real
 from tenterhook.system.request import Request
 
 
@@ -32,7 +32,7 @@ def mentions_us(path: PurePath) -> bool:
 def plan_install(layout: Layout, plan: Plan, receipt: Receipt, target: Target) -> None:
     """Plan the registration."""
     scope, request = scope_of(target), target.config.request
-    places, planned = layout.places(scope, target.config), len(plan.changes)
+    places, earlier = layout.places(scope, target.config), {change.path for change in plan.changes}
     opened = {path: layout.read(path) for path in (places.hooks, places.settings)}
     for file in opened.values():
         server = find(file.content, layout.servers_key, SERVER)
@@ -55,10 +55,12 @@ def plan_install(layout: Layout, plan: Plan, receipt: Receipt, target: Target) -
         # The user's settings can come to hold keys.
         plan.write(file.path, file.render(), 0o600 if scope == "user" else 0o644)
     receipt.registrations[str(places.hooks)] = layout.name
+    receipt.command_files[str(places.hooks)] = str(places.commands / layout.command_files[0])
     wanted = {command.name: layout.command_texts(command) for command in COMMANDS}
     slash_commands.plan_files(plan, places.commands, layout.command_files, wanted)
     if target.scope == "local":
-        _keep_local(layout, plan, [change.path for change in plan.changes[planned:]], target)
+        changed = [change.path for change in plan.changes if change.path not in earlier]
+        _keep_local(layout, plan, changed, target)
 
 
 def set_hooks(
@@ -134,7 +136,13 @@ def plan_removal(layout: Layout, plan: Plan, receipt: Receipt, target: Target) -
         elif file.content != file.as_read:
             receipt.plan_restoring(plan, file)
     receipt.registrations.pop(str(places.hooks), None)
-    slash_commands.plan_files(plan, places.commands, layout.command_files, {})
+    receipt.command_files.pop(str(places.hooks), None)
+    # People link their hosts to one folder of skills.
+    in_use = [real(name) for user, name in receipt.command_files.items() if exists(PurePath(user))]
+    if own := tuple(
+        name for name in layout.command_files if real(places.commands / name) not in in_use
+    ):
+        slash_commands.plan_files(plan, places.commands, own, {})
 
 
 def _remove_settings(file: SettingsFile, receipt: Receipt, *, but: list[Setting]) -> None:
