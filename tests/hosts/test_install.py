@@ -311,3 +311,15 @@ def test_hosts_can_share_one_folder_of_skills(program, order):
     assert (skills / "ralph-loop/SKILL.md").exists()
     ok(program, "uninstall", "--host", order[1])
     assert not [path for path in skills.rglob("*") if path.is_file()]
+
+
+def test_doctor_names_the_host_to_uninstall_from(host, program):
+    host.do("install")
+    stand_in(program, "0.0.1", host.name)
+    assert f"`tenterhook uninstall --host {host.name}`" in program.run("doctor", "--json").stdout
+
+
+@pytest.mark.parametrize("command", ["doctor", "list"])
+def test_all_can_be_named_where_it_is_the_default(program, command):
+    named = program.run(command, "--host", "all")
+    assert (named.stdout, named.stderr) == (program.run(command).stdout, "")

@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
         flags = ["" if hosts[0] is DEFAULT else f" --host {hosts[0].name}"]
         flags += [" --host all"] * (len(hosts) > 1)
         fix = f"Run {', or '.join(f'`tenterhook install{flag}`' for flag in flags)}."
-        wanted = hosts[0].title if arguments.host else "any host"
+        wanted = "any host" if hosts[1:] else hosts[0].title
         findings.append(broken(f"tenterhook is not registered with {wanted}.", fix))
     others = (each.other_hooks(context.config) for each in installers if each.other_hooks)
     findings += dict.fromkeys(found for check in others for found in check)

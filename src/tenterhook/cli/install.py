@@ -59,10 +59,8 @@ def _targets(
     arguments: argparse.Namespace, config: Config, plan: Plan
 ) -> list[tuple[Installer, Target]]:
     """Return the host that was named or, for `all`, each that is found and new enough."""
-    takes_all = arguments.host == install_steps.ALL
-    installers = [
-        host.installer() for host in HOSTS.values() if takes_all or host.name == arguments.host
-    ]
+    takes_all = arguments.host == workspace.ALL
+    installers = [host.installer() for host in workspace.chosen_hosts(arguments.host)]
     targets = []
     for installer in installers:
         if takes_all and not installer.program.locate(config):

@@ -6,14 +6,13 @@ from pathlib import PurePath
 
 from tenterhook.base.errors import CommandError
 from tenterhook.cli import output
+from tenterhook.cli.workspace import ALL
 from tenterhook.hosts.setup.installer import Installer, Target
 from tenterhook.hosts.setup.receipt import Receipt
 from tenterhook.hosts.table import DEFAULT, HOSTS
 from tenterhook.system import checkouts, files, locks
 from tenterhook.system.plan import Plan, real
 from tenterhook.system.request import PROCESS
-
-ALL = "all"
 
 _STYLES = {"update": "yellow", "remove": "red"}
 

@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Unregister. The program goes with the last registration; config and state stay."""
     context = workspace.current_context()
-    hosts = [host for host in HOSTS.values() if arguments.host in (host.name, install_steps.ALL)]
+    hosts = workspace.chosen_hosts(arguments.host)
     target = Target(config=context.config, scope=arguments.scope)
     install_steps.check_scope(arguments.scope, context.project)
     with install_steps.lock(arguments.dry_run):

@@ -12,17 +12,19 @@ from tenterhook.hosts.table import COMMAND_HOSTS, DEFAULT, HOSTS, HostEntry
 from tenterhook.system.deadline import WORKING_SECONDS, Deadline
 from tenterhook.system.request import PROCESS
 
+ALL = "all"
+
 
 def add_host_flag(parser: argparse.ArgumentParser, *, default_all: bool = False) -> None:
     """Give a command its `--host`."""
-    default = None if default_all else DEFAULT.name
-    meaning = f"default: {default or 'all'}"
-    parser.add_argument("--host", choices=list(HOSTS), default=default, help=meaning)
+    default = ALL if default_all else DEFAULT.name
+    choices = [*HOSTS, ALL] if default_all else list(HOSTS)
+    parser.add_argument("--host", choices=choices, default=default, help=f"default: {default}")
 
 
-def chosen_hosts(name: str | None) -> list[HostEntry]:
+def chosen_hosts(name: str) -> list[HostEntry]:
     """Return the host that `--host` names, or all of them."""
-    return [HOSTS[name]] if name else list(HOSTS.values())
+    return list(HOSTS.values()) if name == ALL else [HOSTS[name]]
 
 
 def calling_host() -> Host:

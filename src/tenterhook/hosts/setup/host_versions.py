@@ -59,10 +59,10 @@ class HostProgram(Record):
         needed = f"tenterhook needs {spelled(self.oldest)} or newer"
         return f"{self.title} {spelled(version)} is too old: {needed}."
 
-    def check(self, version: Version) -> Finding:
-        """Return what `doctor` says of a version."""
+    def check(self, version: Version, host: str) -> Finding:
+        """Return what `doctor` says of a version. `host` is the name that `--host` takes."""
         if too_old := self.too_old(version):
-            return broken(too_old, "Update it, or run `tenterhook uninstall`.")
+            return broken(too_old, f"Update it, or run `tenterhook uninstall --host {host}`.")
         if version:
             return ok(f"{self.title} {spelled(version)} is new enough.")
         unchecked = f"{self.title}'s version was not checked, as `{self.command}` gave none"

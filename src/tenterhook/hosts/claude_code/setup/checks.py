@@ -83,7 +83,7 @@ def check(config: Config) -> Iterator[Finding]:
     if len(registered) == 1 and not plugins:
         yield from diagnostics.wrong_folder(registered[0], config)
     if registered or plugins:
-        yield PROGRAM.check(installed())
+        yield PROGRAM.check(installed(), "claude-code")
         yield from diagnostics.limited_hooks(config, registered[0] if registered else "user")
         yield from passthrough.check(config)
 

@@ -49,7 +49,7 @@ def check(config: Config) -> Iterator[Finding]:
             yield ok(f"{place}: {path} answers the plugin's handshake and a sample event.")
     yield from _conflicts(config)
     if installed:
-        yield PROGRAM.check(PROGRAM.installed(config))
+        yield PROGRAM.check(PROGRAM.installed(config), "opencode")
         yield from _skipped_hooks(config)
 
 

@@ -61,7 +61,7 @@ def check(layout: Layout, config: Config) -> Iterator[Finding]:
             yield broken(str(error).partition(" Nothing was")[0], "Correct that file.")
     yield from _conflicts(layout, set(found), config)
     if found:
-        yield layout.program.check(layout.program.installed(config))
+        yield layout.program.check(layout.program.installed(config), layout.name)
         yield from layout.limits(found[0], config)
 
 
