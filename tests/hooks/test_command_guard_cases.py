@@ -235,6 +235,13 @@ ASKED = {
         "jq . ~/.docker/config.json",
         "cat ~/.netrc",
         "cat ~/.local/share/tool/auth.json",
+        "cat ~/.codex/auth.json",
+        "cat ~/.gemini/oauth_creds.json",
+        "cat ~/.gemini/gemini-credentials.json",
+        "cat ~/.gemini/mcp-oauth-tokens.json",
+        "cat ~/.gemini/a2a-oauth-tokens.json",
+        "cat ~/.copilot/config.json",
+        "cat ~/.copilot/mcp-oauth-config/a.tokens.json",
         "cat ~/.npmrc",
         "cat src/private.pem",
     ],
@@ -334,6 +341,7 @@ PASSED = [
     "grep -q KEY .env; grep -rn .env src; grep -rn process.env --exclude .env .",
     "cat ~/.ssh/id_ed25519.pub ~/.ssh/known_hosts ~/.ssh/config ~/.aws/config",
     "ssh -i ~/.ssh/id_ed25519 host; scp -i ~/.ssh/id_ed25519 a host:; docker run --env-file .env a",
+    "cat ~/.tool/config.json colors.tokens.json",
     "cat public.pem .npmrc testdata/id_rsa src/auth.json *",
     "source venv/.env/bin/activate; grep -r a venv/.env",
     "tenterhook config; tenterhook init; tenterhook config set --help; cat .tenterhook.json",
@@ -383,6 +391,8 @@ def scratch(folder):
         place.write(name, "text")
     place.write("src/private.pem", "-----BEGIN PRIVATE KEY-----")
     place.write(".npmrc", "//registry/:_authToken=${TOKEN}")
+    place.write(place.home / ".copilot/config.json", '{"copilotTokens": {"me": "gho_made-up"}}')
+    place.write(place.home / ".tool/config.json", '{"theme": "dark"}')
     place.write(place.home / ".npmrc", "//registry/:_authToken=made-up")
     place.write(place.home / ".ssh/id_ed25519")
     place.write(".git/objects/a")

@@ -14,9 +14,13 @@ _CREDENTIALS = (
     "/.netrc", "/.git-credentials", "/.pgpass", "/.pypirc", "/.vault-token", "/credentials.json",
     "/.credentials.json", "/.aws/credentials", "/.cargo/credentials", "/.cargo/credentials.toml",
     "/.gem/credentials", "/.docker/config.json", "/.kube/config", "/gh/hosts.yml",
-    "/config/master.key", "/etc/shadow",
+    "/config/master.key", "/etc/shadow", "/oauth_creds.json", "-credentials.json",
+    "-oauth-tokens.json",
 )  # fmt: skip
-_CREDENTIAL_FOLDERS = (".aws", ".azure", ".gnupg", ".kube", ".password-store", ".config/gcloud")
+_CREDENTIAL_FOLDERS = (
+    ".aws", ".azure", ".gnupg", ".kube", ".password-store", ".config/gcloud", "mcp-oauth-config",
+)  # fmt: skip
+_GITHUB_TOKENS = (b'"gho_', b'"ghu_', b'"github_pat_')
 _LOOKED_AT = 16_384
 
 
@@ -61,6 +65,9 @@ def _by_content(path: str, name: str) -> str:
     """Files with these names are as often public."""
     if name.endswith((".pem", ".key")) or name.startswith(_KEY_NAMES):
         return "the private key" * (b"PRIVATE KEY" in files.read_part(path, 0, _LOOKED_AT))
+    if name == "config.json":  # One host keeps its login there if the machine has no keychain.
+        content = files.read_part(path, 0, _LOOKED_AT)
+        return "the credentials" * any(start in content for start in _GITHUB_TOKENS)
     if name == ".npmrc":
         lines = files.read_part(path, 0, _LOOKED_AT).splitlines()
         # A token that comes from a variable is not in the file.
