@@ -323,3 +323,12 @@ def test_doctor_names_the_host_to_uninstall_from(host, program):
 def test_all_can_be_named_where_it_is_the_default(program, command):
     named = program.run(command, "--host", "all")
     assert (named.stdout, named.stderr) == (program.run(command).stdout, "")
+
+
+def test_all_says_when_two_hosts_have_one_settings_file(program):
+    for command in ("claude", "copilot"):
+        stand_in(program, "999.0.0", command)
+    (program.project / ".github").mkdir()
+    (program.project / ".github/mcp.json").symlink_to(shared := program.write(".mcp.json", "{}"))
+    answer = program.run("install", "--host", "all", "--scope", "project")
+    assert (answer.code, "are one file" in answer.stderr, shared.read_text()) == (1, True, "{}")

@@ -123,6 +123,13 @@ class Plan:
         users_files = [
             change for change in self.changes if change.is_users and change.before is not None
         ]
+        by_target: dict[Path, PurePath] = {}
+        for change in (change for change in self.changes if change.is_users):
+            if (other := by_target.setdefault(change.target, change.path)) != change.path:
+                raise CommandError(
+                    f"{other} and {change.path} are one file. Nothing was changed; "
+                    "remove the link, or name one host at a time."
+                )
         for change in users_files:
             # A read-only file could still be replaced, but its owner does not want it changed.
             if not _is_writable(Path(change.path)):
