@@ -2,6 +2,7 @@
 
 import pytest
 
+from tenterhook.hosts.codex import newer_toml
 from tenterhook.hosts.codex.host import Codex
 from tenterhook.system.request import Request
 
@@ -9,6 +10,7 @@ OPEN = '[permissions.w]\nextends = ":workspace"\n'
 IN_ROOTS = '[permissions.w.filesystem.":workspace_roots"]\n'
 NARROW = f'default_permissions = "w"\n[permissions.w.filesystem]\n":minimal" = "read"\n{IN_ROOTS}'
 NARROW += '"." = "write"\n'
+NEWER_TOML = 'filesystem = { # Mine.\r\n  "~/out.md" = "deny", # Sealed }\r\n}\r\n'
 
 
 @pytest.mark.parametrize(
@@ -24,6 +26,7 @@ NARROW += '"." = "write"\n'
         ('[permissions.filesystem]\ndeny_read = ["~/out.md"]', "", "out.md"),
         (NARROW, f'{IN_ROOTS}"a.md" = "deny"', "out.md p/a.md"),
         (NARROW, f'{OPEN}[permissions.w.filesystem]\n"~/out.md" = "read"', "out.md"),
+        (OPEN + NEWER_TOML, "", "out.md"),
         ("", 'permissions = 1\ndefault_permissions = ["w"]', ""),
     ],
 )
@@ -47,3 +50,16 @@ def test_an_injector_keeps_to_them(codex, program):
         program.write(f"{folder}/x.py")
     told = codex.after_shell("cat */x.py").model
     assert ("Text of a!" in told, "Text of b!" in told) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("source", "value"),
+    [
+        ("{\n b = [\n1, # ]\n],\n c = {d = 1,},\n}", {"b": [1], "c": {"d": 1}}),
+        ('{ b = \'{#,}\', c = "\\",}",\n}', {"b": "{#,}", "c": '",}'}),
+        ('{ b = """\n#",\n}"""",\nc = ' + "'''\n,}\n''',}", {"b": '#",\n}"', "c": ",}\n"}),
+        (r"""["\e\x41\\e", '\e']""", ["\x1bA\\e", "\\e"]),
+    ],
+)
+def test_newer_toml(source, value):
+    assert newer_toml.loads(f"# It's {{\na = {source}\n[z]\n") == {"a": value, "z": {}}

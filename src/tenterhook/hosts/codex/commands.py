@@ -4,7 +4,6 @@ from tenterhook.base.jsonio import get_object, get_objects, get_text
 from tenterhook.core.command_files import CommandFolder, up_to_checkout
 from tenterhook.hosts.claude_code import commands as claude_commands
 from tenterhook.hosts.codex import settings
-from tenterhook.hosts.command import settings_input
 from tenterhook.system.request import Request
 
 
@@ -24,7 +23,7 @@ def folders(project: str, request: Request) -> list[CommandFolder]:
 
 def is_off(name: str, project: str, request: Request) -> bool:
     """Tell whether either host's settings switch a skill off."""
-    config = settings_input.toml(f"{settings.home_folder(request)}/config.toml", "skills")
+    config = settings.toml(f"{settings.home_folder(request)}/config.toml", "skills")
     return claude_commands.is_off(name, project, request) or any(
         skill.get("name") == name
         or get_text(skill, "path").removesuffix("/SKILL.md").endswith(f"/{name}")

@@ -8,7 +8,6 @@ from tenterhook.base import globs
 from tenterhook.base.hints import Iterator
 from tenterhook.base.jsonio import JsonObject, get_object, get_text, get_texts
 from tenterhook.hosts.codex import settings
-from tenterhook.hosts.command import settings_input
 from tenterhook.system import files, paths
 from tenterhook.system.request import Request
 
@@ -25,9 +24,7 @@ class Permissions:
         self._folder, self._request = folder, request
         self._rule_sets: list[list[Rule]] = []
         profiles: dict[str, list[JsonObject]] = {}
-        for layer in filter(
-            None, (settings_input.toml(path, "permissions") for path in self._files())
-        ):
+        for layer in filter(None, (settings.toml(path, "permissions") for path in self._files())):
             defined = get_object(layer, "permissions")
             required = get_texts(get_object(defined, "filesystem"), "deny_read")
             self._rule_sets.append([(self._absolute(entry, folder), True) for entry in required])

@@ -1,5 +1,6 @@
 """Where Codex keeps its settings, and reading them on the hook path."""
 
+from tenterhook.base.jsonio import JsonObject
 from tenterhook.hosts.command import settings_input
 from tenterhook.system import files, paths
 from tenterhook.system.request import Request
@@ -27,6 +28,19 @@ def config_files(folder: str, request: Request) -> list[str]:
     """Return the user's config and those of a project that is started in a folder."""
     own = [f"{above}/.codex/config.toml" for above in up_to_root(folder)]
     return list(dict.fromkeys([f"{home_folder(request)}/config.toml", *own]))
+
+
+def toml(path: str, word: str = "") -> JsonObject:
+    """Return a file's content, if it has a word. One that Codex could not read says nothing."""
+    try:
+        source = files.read_text(path, settings_input.SIZE_LIMIT)
+        if word not in source:
+            return {}
+        from tenterhook.hosts.codex import newer_toml
+
+        return newer_toml.loads(source)
+    except (OSError, ValueError, RecursionError):
+        return {}
 
 
 def compaction_limit(folder: str, request: Request) -> int:

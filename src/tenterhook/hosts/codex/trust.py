@@ -5,7 +5,6 @@ from tenterhook.base.hints import Iterator
 from tenterhook.base.jsonio import JsonObject, get_object, get_objects, get_text
 from tenterhook.base.record import Record
 from tenterhook.hosts.codex import settings
-from tenterhook.hosts.command import settings_input
 from tenterhook.system import checkouts, json_input, paths
 from tenterhook.system.request import Request
 
@@ -43,13 +42,13 @@ class Entry(Record):
 
 def user_config(request: Request) -> JsonObject:
     """Return the content of the file that holds the records."""
-    return settings_input.toml(f"{settings.home_folder(request)}/config.toml")
+    return settings.toml(f"{settings.home_folder(request)}/config.toml")
 
 
 def entries(path: str, config: JsonObject) -> Iterator[Entry]:
     """Yield the hooks of a `hooks.json` or a `config.toml`, with their records in a config."""
     is_toml = path.endswith(".toml")
-    content = settings_input.toml(path, "hooks") if is_toml else json_input.read_object(path) or {}
+    content = settings.toml(path, "hooks") if is_toml else json_input.read_object(path) or {}
     by_event, records = (
         get_object(content, "hooks"),
         get_object(get_object(config, "hooks"), "state"),

@@ -3,7 +3,6 @@
 from tenterhook.base.hints import Iterator
 from tenterhook.core.config import Config
 from tenterhook.hosts.codex import settings, trust
-from tenterhook.hosts.command import settings_input
 from tenterhook.hosts.setup import settings_file
 from tenterhook.hosts.setup.command_hosts import entries
 from tenterhook.hosts.setup.command_hosts.layout import Layout
@@ -46,12 +45,11 @@ def _switches(config: Config, *, with_project: bool) -> Iterator[Finding]:
         (path, key, value)
         for path in (*layers, f"{settings.MANAGED_FOLDER}/managed_config.toml", required)
         for key in ("codex_hooks", "hooks")
-        if (value := settings_file.find(settings_input.toml(path, key), "features", key))
-        is not None
+        if (value := settings_file.find(settings.toml(path, key), "features", key)) is not None
     ]
     for path, key, value in chosen[-1:]:
         if value is False:
             yield broken(f"features.{key} is false in {path}, so no hook runs.", "Remove that.")
-    if settings_input.toml(required).get("allow_managed_hooks_only") is True:
+    if settings.toml(required).get("allow_managed_hooks_only") is True:
         what = f"allow_managed_hooks_only is set in {required}, so our hooks do not run."
         yield broken(what, "Ask your administrator.")

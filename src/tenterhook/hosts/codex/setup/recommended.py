@@ -5,7 +5,6 @@ from tenterhook.core import fields
 from tenterhook.core.config import Config
 from tenterhook.hooks import non_interactive_env
 from tenterhook.hosts.codex import settings
-from tenterhook.hosts.command import settings_input
 from tenterhook.hosts.setup.command_hosts.layout import SERVER, Setting
 from tenterhook.hosts.setup.findings import Finding, warning
 from tenterhook.hosts.setup.settings_file import find
@@ -29,9 +28,7 @@ def wanted(config: Config) -> list[Setting]:
 
 def missing(scope: str, config: Config) -> Iterator[Finding]:
     """Yield a warning for each hook whose setting is in none of Codex's files."""
-    layers = [
-        settings_input.toml(path) for path in settings.config_files(config.root, config.request)
-    ]
+    layers = [settings.toml(path) for path in settings.config_files(config.root, config.request)]
 
     def is_set(*keys: str) -> bool:
         return any(find(layer, *keys) is not None for layer in layers)
