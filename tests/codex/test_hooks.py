@@ -144,6 +144,17 @@ def test_a_loop(codex):
     assert "no loop was started" in codex.prompt("$ralph-loop").blocked
 
 
+def test_a_command_may_be_a_link_to_its_skill(codex):
+    def link(name):
+        return f"[${name}](/my home (old)/.codex/skills/{name}/SKILL.md)"
+
+    assert "ITERATION 1/3" in codex.prompt(f"{link('ralph-loop')} f(x) --max-iterations 3").model
+    assert codex.stop().blocked.endswith("Task: f(x)")
+    assert codex.prompt(link("cancel-ralph")).user
+    assert codex.prompt(f"What is {link('ralph-loop')} for?").silent
+    assert codex.stop().blocked == ""
+
+
 @pytest.mark.parametrize("brake", ["an interrupt", "plan mode", "the cap"])
 def test_the_brakes(codex, brake):
     codex.prompt(f"$ralph-loop work --max-iterations {1 if brake == 'the cap' else 9}")

@@ -85,6 +85,12 @@ def _prompt(text: str, session: events.Session) -> events.Prompt:
     )
     # A slash gets past the host only when it is headless, or after a space.
     fields.read_command(prompt, "/" if text.lstrip()[:1] == "/" else "$")
+    if prompt.from_user and text.lstrip().startswith("[$"):
+        # Codex also takes a link to a skill's file for a call of it.
+        name, _, rest = text.lstrip()[2:].partition("](")
+        path, end, arguments = rest.partition("SKILL.md)")
+        if end and path.endswith(f"/{name}/"):
+            prompt.command, prompt.arguments = name, arguments.strip()
     return prompt
 
 
