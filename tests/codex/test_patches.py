@@ -94,6 +94,17 @@ def test_only_new_comments_are_checked(codex, program, way):
     assert answer.model.split("\n")[1:] == ["a.py:3 (narrates the edit): Added the second call"]
 
 
+@pytest.mark.parametrize("applies", [True, False])
+def test_a_patch_whose_report_is_not_shown(codex, program, applies):
+    program.configure({"commands": [{"on": "edit", "run": "echo formats {files}; false"}]})
+    program.write("a.py", "a\n")
+    patch = patch_text("*** Update File: a.py", "-a", "+b", "*** Update File: gone.py", "-a", "+b")
+    line, same = f"apply_patch <<'E' >/dev/null\n{patch}E", {"tool_use_id": "exec-2"}
+    codex.before_shell(line, **same)
+    program.write("a.py", "b\n" if applies else "a\n")
+    assert ("formats a.py" in codex.after_shell(line, **same).model) == applies
+
+
 def test_a_patch_that_will_fail_is_explained(codex, program):
     program.write("a.py", "first = 1\nsecond = 2\n")
     wrong = update("a.py", "second = 3", "x")

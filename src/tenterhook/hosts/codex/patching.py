@@ -23,8 +23,6 @@ def complete(call: Call, event: events.ToolCall, context: Context) -> None:
     if not (patches := _patches(event, context)):
         return
     kept = _take(event, context) if is_done else {}
-    if is_done and in_shell and _APPLIED not in event.output:
-        return
     disk, is_local = _Disk(), call.payload.get("tool_target_is_remote") is not True
     # `explain` also shows the event after a sample patch, which has no id and was never applied.
     has_run = is_done and bool(event.call_id or not context.dry_run)
@@ -36,7 +34,13 @@ def complete(call: Call, event: events.ToolCall, context: Context) -> None:
     run = PatchRun(original, is_done=is_done)
     for patch, folder in patches:
         run.apply(patch, folder)
-    if not (changes := run.changes()):
+    changes = run.changes()
+    if is_done and in_shell and _APPLIED not in event.output:
+        # The patch has failed, or its report was diverted or cut off. Only the files can tell.
+        changes = tuple(
+            change for change in changes if change.original not in (None, disk.text(change.path))
+        )
+    if not changes:
         return
     edit = event.copy() if in_shell else event
     edit.tool, edit.path, edit.changes = events.EDIT, changes[0].path, changes
