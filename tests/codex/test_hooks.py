@@ -39,6 +39,14 @@ def test_the_reminder(codex, program, line, reminds):
     assert (answer.model, answer.user, answer.denied) == (REMINDER * reminds,) * 2 + ("",)
 
 
+@pytest.mark.parametrize("reader", ["cat", "sed -n 1,220p"])
+def test_loading_a_skill_gets_no_reminder(codex, program, reader):
+    for name in ("SKILL.md", "notes.md"):
+        program.write(f".agents/skills/own/{name}", "word " * 500)
+    assert codex.before_shell(f"{reader} .agents/skills/own/SKILL.md").silent
+    assert codex.before_shell(f"{reader} .agents/skills/own/notes.md").model == REMINDER
+
+
 def test_a_refused_command_gets_no_reminder(codex, program):
     program.write("long.md", "word " * 500)
     answer = codex.before_shell("cat long.md; vim a")

@@ -37,8 +37,10 @@ def _as_call(path: str, parts: list[reads.Read], shell: events.ToolCall) -> even
         partial=all(part.cuts for part in parts),
         implied=True,
     )
-    # Models ask for the first 200 lines or so of any file, which is often all of it.
-    if call.partial and paths.suffix(path) in EXTENSIONS:
+    if call.kind == events.BEFORE_TOOL and path.endswith("/SKILL.md") and "/skills/" in path:
+        call.partial = True  # This is how the model loads a skill, so it must get no reminder.
+    elif call.partial and paths.suffix(path) in EXTENSIONS:
+        # Models ask for the first 200 lines or so of any file, which is often all of it.
         content = files.read_part(path, 0, _LONGEST)
         printed = [part.printed(content) for part in parts]
         call.partial = len(content) == _LONGEST or content not in printed
