@@ -70,6 +70,19 @@ def test_the_injectors(codex, program):
     assert "Text of a/AGENTS!" in codex.send("PostToolUse.Bash-in-subagent", **fields).model
 
 
+@pytest.mark.parametrize(
+    ("size", "config", "is_sent"),
+    [(32_000, "", False), (33_000, "", True), (33_000, "project_doc_max_bytes = 65536", False)],
+)
+def test_instructions_that_the_host_has_no_room_for(codex, program, size, config, is_sent):
+    program.write(program.home / ".codex/config.toml", config)
+    program.write("AGENTS.md", "x" * size)
+    program.write("a/AGENTS.md", "Text of a!")
+    program.project = program.write("a/x.py").parent
+    told = codex.after_shell("cat x.py").model
+    assert ("Text of a!" in told, "xxx" in told) == (is_sent, False)
+
+
 def test_a_file_that_a_range_has_printed_whole_is_not_sent_again(codex, program):
     program.write("a/AGENTS.md", "One.\nTwo.\n")
     program.write("a/x.py")

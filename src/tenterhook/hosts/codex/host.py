@@ -95,13 +95,17 @@ class Codex(BorrowingHost):
     def compaction_point(self, session: events.Session, project: str) -> int:
         """Return 90% of the model's window, of which Codex reports 95%, or a lower setting."""
         usual = rollout.window(self._transcript) * 90 // 95
-        points = (usual, settings.compaction_limit(self._folder, self.request))
-        return min(filter(None, points), default=0)
+        chosen = settings.limit_of("model_auto_compact_token_limit", self._folder, self.request)
+        return min(filter(None, (usual, chosen)), default=0)
 
     def loads_instructions(self, path: str, tool: events.ToolKind | None, project: str) -> bool:
-        """Codex loads one file from each folder down to the session's, and none below."""
-        folder = paths.parent(path)
-        return folder in settings.up_to_root(self._folder) and path == _instructions_in(folder)
+        """Codex loads one file from each folder down to the session's, while it has room."""
+        loaded = [_instructions_in(folder) for folder in settings.up_to_root(self._folder)]
+        if path not in loaded:
+            return False
+        room = settings.limit_of("project_doc_max_bytes", self._folder, self.request) or 32 << 10
+        above = filter(None, map(files.status, loaded[: loaded.index(path)]))
+        return sum(status.st_size for status in above) < room
 
     def root_instructions(self, project: str) -> list[str]:
         """Return the one file that the host takes from the root, unless it is blank."""

@@ -43,8 +43,8 @@ def toml(path: str, word: str = "") -> JsonObject:
         return {}
 
 
-def compaction_limit(folder: str, request: Request) -> int:
-    """Return `model_auto_compact_token_limit`, or zero. It is asked for at every step."""
+def limit_of(name: str, folder: str, request: Request) -> int:
+    """Return a top-level number, or zero. Nothing is parsed, as every step asks for one."""
     limit = 0
     for path in config_files(folder, request):
         for line in files.read_part(path, 0, settings_input.SIZE_LIMIT).splitlines():
@@ -52,6 +52,6 @@ def compaction_limit(folder: str, request: Request) -> int:
             digits = value.strip().replace(b"_", b"")[:12]
             if key[:1] == b"[":
                 break
-            if key.rstrip() == b"model_auto_compact_token_limit" and digits.isdigit():
+            if key.rstrip() == name.encode() and digits.isdigit():
                 limit = int(digits)
     return limit
