@@ -244,6 +244,13 @@ def test_the_context_is_measured(codex, program, rows, config, figures):
     assert (figures in told, "/compact" in told) == (True, bool(figures))
 
 
+@pytest.mark.parametrize(("origin", "is_headless"), [("codex_exec", True), ("codex-tui", False)])
+def test_a_turn_too_long_to_search(tmp_path, origin, is_headless):
+    first = f'{{"type":"session_meta","payload":{{"originator":"{origin}"}}}}\n'
+    (tmp_path / "rollout").write_text(first + ("x" * 50_000 + "\n") * 100)
+    assert Codex(transcript=str(tmp_path / "rollout")).is_headless() == is_headless
+
+
 def test_a_compaction(codex):
     codex.prompt("Paint the fence.")
     assert codex.send("PreCompact.auto").silent

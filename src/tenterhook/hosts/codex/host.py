@@ -86,6 +86,8 @@ class Codex(BorrowingHost):
 
     def is_headless(self) -> bool:
         """Tell whether this is `codex exec`."""
+        if not self.turn():  # A whole loop is one turn, whose start may be too far back.
+            return b'"originator":"codex_exec"' in files.read_part(self._transcript, 0, 4096)
         return get_object(self.turn(), "turn_attribution").get("turn_trigger") == "exec"
 
     def tokens_used(self, session: events.Session) -> int:
