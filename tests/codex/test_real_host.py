@@ -10,6 +10,7 @@ import pytest
 from tenterhook.edits import patch_changes
 from tenterhook.edits.patch_runs import PatchRun
 from tenterhook.hooks.commands import COMMANDS
+from tenterhook.hosts.codex import trust
 from tests.support.codex_host import CODEX, Driver
 from tests.support.codex_payloads import KEYS, update
 from tests.support.needs import need
@@ -88,6 +89,15 @@ def test_trust_is_asked_for_exactly_while_it_lacks_and_nobody_loses_it(host, pro
     report = said(program.run("doctor"))
     assert "for Stop is switched off" in report
     assert "skips our hook for PreToolUse in" in report
+
+
+def test_our_fingerprints_are_the_hosts(host, program):
+    timeouts = ({}, {"timeout": 0}, {"timeout": 30})
+    groups = [{"hooks": [{"type": "command", "command": "true", **extra} for extra in timeouts]}]
+    content = {"hooks": dict.fromkeys(("Stop", "SessionEnd", "Interrupt"), groups)}
+    path = program.write(host.folder / "hooks.json", json.dumps(content))
+    ours = {entry.fingerprint() for entry in trust.entries(str(path), {})}
+    assert ours == {hook["currentHash"] for hook in host.hooks(may_warn=True)}
 
 
 def test_a_command_typed_in_the_terminal_and_escape(host, program):

@@ -105,10 +105,10 @@ class Driver(OfflineHost):
         argv = [CODEX, *_OPTIONS, "--no-daemon", "--sandbox", "workspace-write"]
         return self.in_terminal(argv, script, turns)
 
-    def hooks(self):
+    def hooks(self, *, may_warn=False):
         """What Codex itself lists for the project: each hook's key, command, hash and trust."""
         with self._app_server() as ask:
-            return self._listed(ask)
+            return self._listed(ask, may_warn=may_warn)
 
     def trust_hooks(self):
         """Have Codex record the user's consent, by the requests that "Trust all" makes."""
@@ -126,9 +126,10 @@ class Driver(OfflineHost):
     def trust_project(self):
         self.set("projects", {str(self.program.project): {"trust_level": "trusted"}})
 
-    def _listed(self, ask):
+    def _listed(self, ask, *, may_warn=False):
         (listed,) = ask("hooks/list", cwds=[str(self.program.project)])["data"]
-        assert listed["warnings"] + listed["errors"] == []
+        assert listed["errors"] == []
+        assert may_warn or listed["warnings"] == []
         return listed["hooks"]
 
     @staticmethod

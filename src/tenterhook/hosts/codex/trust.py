@@ -31,9 +31,11 @@ class Entry(Record):
         """Return the hash that Codex makes: of the entry with its defaults, as sorted JSON."""
         import hashlib
 
-        handler = {"async": False, "timeout": 600}
+        usual, most = (1, 3) if self.event in ("SessionEnd", "Interrupt") else (600, 1 << 64)
+        handler = {"async": False, "timeout": usual}
         known = ("additionalContextLimit", "async", "command", "statusMessage", "timeout", "type")
         handler |= {key: self.handler[key] for key in known if self.handler.get(key) is not None}
+        handler["timeout"] = min(max(jsonio.get_integer(handler, "timeout"), 1), most)
         identity = {"event_name": _label(self.event), "hooks": [dict(sorted(handler.items()))]}
         if self.group.get("matcher") is not None and self.event not in _WITHOUT_MATCHER:
             identity["matcher"] = self.group["matcher"]
