@@ -105,6 +105,15 @@ def test_a_patch_whose_report_is_not_shown(codex, program, applies):
     assert ("formats a.py" in codex.after_shell(line, **same).model) == applies
 
 
+def test_a_move_that_has_failed_is_no_edit(codex, program):
+    program.write("P.lean", PROOFS)
+    patch = patch_text("*** Update File: P.lean", "*** Move to: Q.lean", "-  sorry", "+  rfl")
+    line, same = f"false && apply_patch <<'E'\n{patch}E", {"tool_use_id": "exec-2"}
+    codex.before_shell(line, **same)
+    assert codex.after_shell(line, **same).silent
+    assert program.log()[-1]["tool"] == "shell"
+
+
 def test_a_patch_that_will_fail_is_explained(codex, program):
     program.write("a.py", "first = 1\nsecond = 2\n")
     wrong = update("a.py", "second = 3", "x")

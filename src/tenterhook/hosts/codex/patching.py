@@ -37,9 +37,8 @@ def complete(call: Call, event: events.ToolCall, context: Context) -> None:
     changes = run.changes()
     if is_done and in_shell and _APPLIED not in event.output:
         # The patch has failed, or its report was diverted or cut off. Only the files can tell.
-        changes = tuple(
-            change for change in changes if change.original not in (None, disk.text(change.path))
-        )
+        changed = [path for path, old in kept.items() if old not in (None, disk.text(path))]
+        changes = tuple(change for change in changes if change.path in changed)
     if not changes:
         return
     edit = event.copy() if in_shell else event
