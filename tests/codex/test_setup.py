@@ -63,3 +63,11 @@ def test_what_stands_in_the_way_is_named(program):
     said = install(program, "--scope", "project")
     for words in ("features.hooks is false", "does not trust this project", "give your trust"):
         assert words in said
+
+
+def test_doctor_says_when_the_markdown_tools_are_switched_off(program):
+    install(program)
+    assert "switched off" not in program.run("doctor").stdout
+    config, header = program.home / ".codex/config.toml", "[mcp_servers.mdsel]\n"
+    config.write_text(config.read_text().replace(header, f"{header}enabled = false\n"))
+    assert "mdsel server is switched off" in program.run("doctor").stdout

@@ -27,7 +27,7 @@ def wanted(config: Config) -> list[Setting]:
 
 
 def missing(scope: str, config: Config) -> Iterator[Finding]:
-    """Yield a warning for each hook whose setting is in none of Codex's files."""
+    """Yield a warning for each hook that lacks a setting in Codex's files."""
     layers = [settings.toml(path) for path in settings.config_files(config.root, config.request)]
 
     def is_set(*keys: str) -> bool:
@@ -36,6 +36,10 @@ def missing(scope: str, config: Config) -> Iterator[Finding]:
     fix = f"Run `tenterhook install --host codex --scope {scope} --recommended`."
     if "todo-continuation-enforcer" not in config.disabled and not is_set(*_PLAN_TOOL):
         yield warning("Codex offers no plan tool, so todo-continuation-enforcer is idle.", fix)
+    switches = [find(layer, "mcp_servers", SERVER, "enabled") for layer in layers]
+    if False in switches and "mdsel-reminder" not in config.disabled:
+        what = f"The {SERVER} server is switched off in Codex, but mdsel-reminder names its tools."
+        yield warning(what, "Remove its `enabled = false` from config.toml, or disable that hook.")
     if not all(is_set(*_VARIABLES, name) for name in _variables(config)):
         yield warning(f"Codex's shell lacks the variables of {_SHELL_HOOK}.", fix)
 
