@@ -164,6 +164,29 @@ def test_guards_and_rules(gemini, program, tool, given, refused):
 
 
 @pytest.mark.parametrize(
+    ("command", "refused"),
+    [
+        ("cmd.exe /c rm -r .git", True),
+        (r'CMD /d /s /C "rm -r \".git\""', True),
+        ('pwsh -NoProfile -Command "cat vault/plan.txt"', True),
+        ("'/opt/power shell/pwsh' -c 'rm -r ''.git'''", True),
+        ("/bin/bash -c rm -r .git", True),
+        ("sh -c 'powershell -c rm -r .git'", True),
+        ("sh -c 'cmd; rm -r .git' && echo done", True),
+        ("bash -c 'echo rm -r .git'", False),
+        ("cmd /c echo rm -r .git", False),
+        ("echo cmd /c rm -r .git", False),
+    ],
+)
+def test_a_command_is_judged_without_the_shell_that_the_host_drops(
+    gemini, program, command, refused
+):
+    program.configure({"rules": [{"on": "read", "files": ["vault/**"], "action": "deny"}]})
+    program.write("vault/plan.txt", "secret")
+    assert bool(refusal(gemini.before(SHELL, command=command))) == refused
+
+
+@pytest.mark.parametrize(
     ("in_terminal", "tool", "decision"),
     [(True, "read_file", "ask"), (False, "read_file", "deny"), (True, "mcp_files_open", "deny")],
 )

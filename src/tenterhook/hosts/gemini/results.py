@@ -50,7 +50,6 @@ def _unwrapped(content: str) -> str:
 
 
 def _read_command(call: events.ToolCall) -> None:
-    call.background = call.output.startswith("Command moved to background")
     lines = call.output.removeprefix("Output: ").rsplit("\n", len(_FOOTERS))
     while len(lines) > 1 and lines[-1].startswith(_FOOTERS):
         call.failed |= lines.pop().startswith(_FAILURES)

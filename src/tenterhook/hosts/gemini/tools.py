@@ -74,7 +74,11 @@ def _read_arguments(call: events.ToolCall) -> None:
         call.path = file_paths.locate(get_text(given, "file_path"), session.cwd)
         call.partial = call.tool == events.READ and ("start_line" in given or "end_line" in given)
     elif call.tool == events.SHELL:
-        call.command, call.background = get_text(given, "command"), bool(given.get("is_background"))
+        call.command = get_text(given, "command")
+        if "-c" in (lowered := call.command.lower()) or "/c" in lowered:
+            from tenterhook.hosts.gemini import wrappers
+
+            call.command = wrappers.unwrapped(call.command)
         session.cwd = file_paths.join(session.cwd, get_text(given, "dir_path")) or session.cwd
     elif call.name == "grep_search":
         call.path = file_paths.locate(get_text(given, "dir_path"), session.cwd)
