@@ -12,6 +12,7 @@ from tests.support.gemini_session import WINDOW, captured, context, refusal
 
 LOOP = "[tenterhook /ralph-loop] Work on this until it is finished:\nsort the list"
 MENTION = captured("BeforeAgent.file-mention")["prompt"].replace("hello", "{}")
+HINT = "User steering update:\n<user_input>\n{}\n</user_input>\nInternal instruction: Re-evaluate."
 AT_ONCE = {"hooks": {"session-recovery": {"first_delay_seconds": 0, "max_attempts": 1}}}
 
 
@@ -91,6 +92,34 @@ def test_only_the_last_reply_counts(gemini):
     gemini.model("<promise>DONE</promise>")
     gemini.replies[-1] = "<prom ise>DONE</promise>"  # The host's join of a stream's pieces.
     assert "finished at ITERATION 2" in gemini.end_turn().user
+
+
+@pytest.mark.parametrize(
+    ("hints", "is_copy", "goes_on"),
+    [
+        (["please stop"], False, False),
+        (["stop using tabs"], False, True),
+        (["wait", "go on"], False, True),
+        (["please stop"], True, True),
+    ],
+)
+def test_a_steering_hint_can_halt_a_loop(gemini, hints, is_copy, goes_on):
+    gemini.prompt(LOOP)
+    for hint in hints:
+        gemini.row("user", [{"text": HINT.format(hint)}, {"functionResponse": {}}])
+        gemini.row("gemini", [{"text": "Tidying up."}] if is_copy else "Tidying up.")
+        gemini.work()
+    assert bool(gemini.stop().blocked) == goes_on
+    gemini.prompt("carry on")
+    gemini.work()
+    assert gemini.stop().blocked
+
+
+@pytest.mark.parametrize(("hint", "goes_on"), [("please stop", False), ("use tabs", True)])
+def test_a_steering_hint_that_comes_as_a_prompt(gemini, hint, goes_on):
+    gemini.prompt(HINT.format(hint))
+    gemini.send("AfterTool.write_todos")
+    assert bool(gemini.stop().blocked) == goes_on
 
 
 def test_narration_does_not_keep_a_loop_from_stalling(gemini, program):

@@ -46,7 +46,7 @@ def complete(call: Call, host: Gemini, context: Context) -> None:
     elif isinstance(first, events.Prompt):
         _prompt(call, first, now, host, progress, context)
     elif isinstance(first, events.Stop):
-        _stop(call, first, now, host, progress)
+        _stop(call, first, now, host, context)
     elif first.kind == events.SESSION_END and progress.started_at:
         with progress:
             progress.started_at = ""
@@ -137,13 +137,17 @@ def _is_continuation(progress: Progress, host: Gemini) -> bool:
     return bool(ending.note("warning", progress.turn_at, "Agent execution blocked"))
 
 
-def _stop(call: Call, stop: events.Stop, now: str, host: Gemini, progress: Progress) -> None:
+def _stop(call: Call, stop: events.Stop, now: str, host: Gemini, context: Context) -> None:
     from tenterhook.hosts.gemini import turn_ends
+    from tenterhook.session import pauses
 
+    progress = _of(context)
     stop.continued |= progress.continued  # The host forgets that at the next tool call.
     heard = progress.heard if stop.continued else 0
     # Before the state is saved, which can fail: a failure must never pass for a stop.
     call.happened = [turn_ends.to_event(stop, host.ending(), progress.turn_at, heard)]
+    if turn_ends.was_told_to_stop(stop.session, progress.turn_at):
+        pauses.pause_until_prompt(context)
     with progress:
         _notice(progress, host)
         progress.turn, progress.turn_at = _ENDED, now

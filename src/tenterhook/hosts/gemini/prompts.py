@@ -8,6 +8,8 @@ MARKER = "[tenterhook /"
 
 _CONTEXT_OPENS, _CONTEXT_CLOSES = "<hook_context>", "</hook_context>"
 _HOSTS_OWN = "[System: "  # It asks again after an empty reply.
+# What the user types while the agent works, if `experimental.modelSteering` is on.
+HINT_OPENS, _HINT_CLOSES = "User steering update:\n<user_input>\n", "\n</user_input>\n"
 # Mentioned files and agents.
 _ADDITIONS = ("\n--- Content from referenced files ---", "\n<system_note>\n")
 
@@ -19,6 +21,9 @@ def to_event(sent: str, session: events.Session) -> events.Prompt:
         name = heading.removeprefix(MARKER).partition("]")[0]
         typed = f"/{name} {_without_additions(arguments)}".rstrip()
         prompt = events.Prompt(kind=events.PROMPT, session=session, text=typed, expanded=True)
+    elif sent.startswith(HINT_OPENS):
+        hint = sent.removeprefix(HINT_OPENS).partition(_HINT_CLOSES)[0]
+        prompt = events.Prompt(kind=events.PROMPT, session=session, text=hint)
     else:
         if sent.startswith(_CONTEXT_OPENS) and _CONTEXT_CLOSES in sent:
             # The host escapes the tags inside, so the first closing one is its own.

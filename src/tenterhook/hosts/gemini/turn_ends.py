@@ -1,9 +1,12 @@
 """Telling how a turn ended. The host reports a failed or withheld request just like a reply."""
 
-from tenterhook.base.jsonio import get_text
+from tenterhook.base.jsonio import get_objects, get_text
 from tenterhook.base.patterns import Pattern
 from tenterhook.core import events
+from tenterhook.hosts.command.transcript import last_rows
+from tenterhook.hosts.gemini import prompts
 from tenterhook.hosts.gemini.transcript import Ending
+from tenterhook.session import pauses
 
 NO_TEXT = "[no response text]"
 
@@ -44,6 +47,21 @@ def to_event(stop: events.Stop, ending: Ending, since: str, heard: int) -> event
         finished.reply = reply if is_recorded else added
         return finished
     return _failure(session, ending, error, after_reply)
+
+
+def was_told_to_stop(session: events.Session, since: str) -> bool:
+    """Tell whether the turn's last steering hint asks for that. It came with no event."""
+    is_answered = True  # A compression copies old hints, and the replies to them as lists.
+    for row in last_rows(session.transcript, b'"type":"gemini"', b'"text":"User steering update:'):
+        if row.get("type") == "gemini":
+            is_answered = isinstance(row.get("content"), str)
+            if is_answered and get_text(row, "timestamp") < since:
+                break
+        elif is_answered and get_text(row, "timestamp") >= since:
+            for part in get_objects(row, "content"):
+                if (sent := get_text(part, "text")).startswith(prompts.HINT_OPENS):
+                    return pauses.asks_to_stop(prompts.to_event(sent, session))
+    return False
 
 
 def _failure(session: events.Session, ending: Ending, error: str, since: str) -> events.ApiFailure:
