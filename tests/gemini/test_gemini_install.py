@@ -89,6 +89,22 @@ def test_install_says_what_keeps_hooks_from_running(gemini, program, trust, sett
     assert file.read_text() == rules
 
 
+@pytest.mark.parametrize(
+    ("file", "content", "warns"),
+    [
+        ("settings", {"mcp": {"allowed": ["other"]}}, True),
+        ("settings", {"mcp": {"allowed": ["other", "mdsel"], "excluded": ["third"]}}, False),
+        ("settings", {"mcp": {"excluded": ["mdsel"]}}, True),
+        ("mcp-server-enablement", {"mdsel": {"enabled": False}}, True),
+        ("mcp-server-enablement", {"other": {"enabled": False}}, False),
+    ],
+)
+def test_install_and_doctor_say_what_keeps_the_tools_away(program, file, content, warns):
+    program.write(program.home / f".gemini/{file}.json", json.dumps(content))
+    for done in (run(program, "install"), run(program, "doctor")):
+        assert ("does not offer the Markdown tools" in done.stdout + done.stderr) == warns
+
+
 def test_doctor_tries_the_program_and_names_the_tracker(program):
     run(program, "install")
     report = run(program, "doctor").stdout

@@ -1,9 +1,11 @@
 """What in Gemini CLI's own files keeps our hooks from running, or from doing all they can."""
 
 from tenterhook.base.hints import Iterator
+from tenterhook.base.jsonio import get_object
 from tenterhook.core.config import Config
 from tenterhook.hosts.command import settings_input
 from tenterhook.hosts.gemini import settings
+from tenterhook.hosts.setup.command_hosts.layout import SERVER
 from tenterhook.hosts.setup.findings import Finding, broken, warning
 from tenterhook.system import paths
 
@@ -12,7 +14,7 @@ TRACKER = ("experimental", "taskTracker")
 
 
 def obstacles(scope: str, config: Config) -> Iterator[Finding]:
-    """Yield the settings that switch our hooks off, and a lack of trust in the project."""
+    """Yield the settings that switch off our hooks or tools, and a lack of trust in the project."""
     found = settings.Settings(config.root, config.request)
     for path, enabled in list(found.values("hooksConfig", "enabled").items())[:1]:
         if enabled is False:
@@ -22,6 +24,8 @@ def obstacles(scope: str, config: Config) -> Iterator[Finding]:
         if isinstance(names, list) and HOOK_NAME in names:
             fix = f"Run `/hooks enable {HOOK_NAME}` in Gemini CLI."
             yield broken(f"Gemini CLI does not run our hooks: {path} disables them.", fix)
+    for cause, fix in _server_refusals(found):
+        yield warning(f"Gemini CLI does not offer the Markdown tools: {cause}.", fix)
     if not _is_trusted(found):
         yield warning(
             f"Gemini CLI does not trust {config.root} yet, and runs no hook there until it does.",
@@ -39,6 +43,18 @@ def limits(scope: str, config: Config) -> Iterator[Finding]:
             f"Run `tenterhook install --host gemini --scope {scope} --recommended`, "
             f"which sets {'.'.join(TRACKER)}.",
         )
+
+
+def _server_refusals(found: settings.Settings) -> Iterator[tuple[str, str]]:
+    for path, names in found.values("mcp", "allowed").items():
+        if isinstance(names, list) and names and SERVER not in names:
+            yield f"mcp.allowed in {path} leaves them out", f'Add "{SERVER}" to that list.'
+    for path, names in found.values("mcp", "excluded").items():
+        if isinstance(names, list) and SERVER in names:
+            yield f"mcp.excluded in {path} lists them", f'Take "{SERVER}" off that list.'
+    path = f"{settings.user_folder(found.request)}/mcp-server-enablement.json"
+    if get_object(settings_input.commented_json(path), SERVER).get("enabled") is False:
+        yield f"{path} disables them", f"Run `gemini mcp enable {SERVER}`."
 
 
 def _is_trusted(found: settings.Settings) -> bool:
