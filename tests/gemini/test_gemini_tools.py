@@ -201,6 +201,17 @@ def test_a_rule_asks_only_where_the_host_would(gemini, program, in_terminal, too
 
 
 @pytest.mark.parametrize(
+    ("command", "decision"),
+    [("touch .gemini/notes", "ask"), ("touch gemini-app", "ask"), ("touch a; gemini", "deny")],
+)
+def test_a_command_that_only_mentions_the_host_is_asked_about(gemini, program, command, decision):
+    program.configure({"rules": [{"on": "shell", "command": "touch *", "action": "ask"}]})
+    gemini.start(in_terminal=True)
+    gemini.prompt("go")
+    assert gemini.before(SHELL, command=command).json["decision"] == decision
+
+
+@pytest.mark.parametrize(
     ("ignore_file", "settings", "sent"),
     [
         ("", {}, {"agents", "readme", "rule"}),

@@ -163,8 +163,8 @@ def _tool_call(
         for event in call.happened:
             event.session.agent = agent
         return
-    # Headless, a question ends the run. Nor is one put for a command that starts the host itself.
-    asks = tool.name in _TOOLS_THAT_ASK and "gemini" not in tool.command
+    # Headless, a question ends the run. A command that starts the host itself is refused unasked.
+    asks = tool.name in _TOOLS_THAT_ASK and "gemini" not in map(paths.name, tool.command.split())
     if asks and progress.interface == TERMINAL:
         host.abilities = (*host.abilities, ASK)
     planning = _planning_after(tool, progress.planning, host)
