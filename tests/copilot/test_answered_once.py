@@ -52,6 +52,18 @@ def test_a_question_is_repeated_unless_the_user_has_said_yes(session, program):
     assert session.deliver(event, CLAUDE_CODES).silent
 
 
+@pytest.mark.parametrize(("second", "is_asked"), [("echo a", True), ("echo b", False)])
+def test_a_yes_covers_one_of_two_equal_calls(session, program, second, is_asked):
+    program.configure({"rules": [{"on": "shell", "command": "echo *", "action": "ask"}]})
+    calls = [{"name": "bash", "arguments": {"command": line}} for line in ("echo a", second)]
+    session.row("assistant.message", toolRequests=calls)
+    session.row("assistant.message", agent="kid")
+    event = session.payload("PreToolUse.Bash", tool_input={"command": "echo a"})
+    assert session.deliver(event).asked
+    session.row("permission.completed", result={"kind": "approved"})
+    assert bool(session.deliver(event).asked) == is_asked
+
+
 def test_with_no_state_the_guards_still_answer(session, program):
     event = session.payload("PreToolUse.Bash", tool_input={"command": "vim a"})
     assert session.deliver(event, CLAUDE_CODES, TENTERHOOK_STATE_DIR=program.write("file")).denied

@@ -37,16 +37,17 @@ def is_answered(call: Call, context: Context) -> bool:
         return False
     from tenterhook.hosts.copilot import transcript
 
-    moment = jsonio.get_text(call.payload, "timestamp")
-    return transcript.is_approved_since(context.session.transcript, moment)
+    path, moment = context.session.transcript, jsonio.get_text(call.payload, "timestamp")
+    is_approved = transcript.is_approved_since(path, moment)
+    return is_approved and not transcript.has_equal_calls(path, context.session.agent)
 
 
 def record(call: Call, reply: Reply, context: Context) -> None:
     """Note that an event is answered.
 
     Two equal calls in one batch have equal payloads, and neither may pass because the other was
-    stopped. So a refusal, which no further entry follows, is not noted, and a question counts
-    only once the user has said yes.
+    stopped or allowed. So a refusal, which no further entry follows, is not noted, and a question
+    counts only once the user has said yes, and only in a batch whose calls all differ.
     """
     is_refused = call.happened[0].kind == events.BEFORE_TOOL and reply.refusal
     if "timestamp" in call.payload and not is_refused:

@@ -3,7 +3,7 @@
 import time
 
 from tenterhook.base.hints import Callable, Iterator
-from tenterhook.base.jsonio import JsonObject, get_integer, get_object, get_text
+from tenterhook.base.jsonio import JsonObject, get_integer, get_object, get_objects, get_text
 from tenterhook.base.record import Record
 from tenterhook.hosts.command.transcript import last_rows
 from tenterhook.system import files, paths
@@ -59,6 +59,16 @@ def is_approved_since(path: str, moment: str) -> bool:
         return row is not None and row.time >= moment and _text(row, "result", "kind") == "approved"
 
     return _comes_true(path, is_approved)
+
+
+def has_equal_calls(path: str, agent: str) -> bool:
+    """Tell whether an agent's last reply makes some tool call twice."""
+    for row in rows(path, _REPLY, of_subagents=True):
+        if row.agent == agent:
+            requests = get_objects(row.data, "toolRequests")
+            calls = [(request.get("name"), request.get("arguments")) for request in requests]
+            return any(call in calls[:at] for at, call in enumerate(calls))
+    return False
 
 
 def _comes_true(path: str, condition: Callable[[], bool]) -> bool:
