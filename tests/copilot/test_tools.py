@@ -63,6 +63,8 @@ def test_rules_and_refusals(session, program):
     program.configure({"rules": [sealed, asks]})
     secret = program.write("vault/a.txt")
     assert "Sealed." in session.before("Grep", {"paths": ["src", "vault/a.txt"]}).denied
+    for place in (secret, [secret]):
+        assert "Sealed." in session.before("Grep", {"path": place}).denied
     assert "Sealed." in session.before("Edit", {"command": "view", "path": secret}).denied
     assert "Sealed." in session.before("demo-echo", {"file": secret}).denied
     assert session.send("PreToolUse.Grep").silent

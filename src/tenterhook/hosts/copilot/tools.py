@@ -65,7 +65,8 @@ def _searches(call: events.ToolCall, request: Request) -> list[events.ToolCall]:
     """Return a call for each place that is searched, so that a rule sees them all."""
     call.file_filter = get_text(call.arguments, "glob")
     found = []
-    for place in get_texts(call.arguments, "paths") or [get_text(call.arguments, "paths")]:
+    key = "paths" if call.arguments.get("paths") else "path"  # Not offered, but taken.
+    for place in get_texts(call.arguments, key) or [get_text(call.arguments, key)]:
         found.append(search := call.copy())
         search.path = fields.path_in({"path": place}, "path", call.session.cwd, request)
     return found
