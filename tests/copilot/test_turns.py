@@ -66,6 +66,13 @@ def test_keywords_and_thinking(session):
         assert session.prompt(f"{opening}[analyze] it, think hard").silent
 
 
+@pytest.mark.parametrize("tag", ["task_description", "my-button"])
+def test_a_prompt_may_open_with_the_users_own_tag(session, program, tag):
+    program.configure({"rules": [{"on": "prompt", "matches": "deploy", "action": "deny"}]})
+    assert session.prompt(f"<{tag}>deploy it</{tag}>").blocked
+    assert session.prompt("<scheduled-task>deploy it</scheduled-task>").silent
+
+
 def test_a_skill_that_the_host_has_not_expanded(session, program):
     skill = program.write(".github/skills/demo/SKILL.md", "---\nname: demo\n---\nDo: $ARGUMENTS")
     assert session.prompt("/demo a b").fields["modifiedPrompt"].endswith("\n\nDo: a b")

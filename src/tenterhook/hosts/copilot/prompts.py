@@ -6,26 +6,26 @@ from tenterhook.hosts.command import fields
 _PLAN, _REQUEST = "[[PLAN]]", "\n\nMy request: "
 _SKILL = 'The user explicitly invoked the "/'
 _SKILL_END = "</skill-context>"
-# Autopilot's own continuation, and a schedule's. Nothing but these words sets them apart.
-_AUTOMATIC = ("You have not yet marked the task as complete", "[Scheduled prompt #")
+# Nothing but its opening sets a notice, a schedule's prompt or autopilot's apart from the user's.
+_AUTOMATIC = (
+    "<system_",
+    "<session_",
+    "<scheduled-task",
+    "[Scheduled prompt #",
+    "<autopilot_",
+    "You have not yet marked the task as complete",
+)
 
 
 def to_event(session: events.Session, sent: str) -> events.Prompt:
     """Return the event for the text that the host has sent."""
     prompt = events.Prompt(kind=events.PROMPT, session=session, text=sent)
-    prompt.from_user = not (session.agent or _is_the_hosts(sent.lstrip()))
+    prompt.from_user = not (session.agent or sent.lstrip().startswith(_AUTOMATIC))
     if prompt.from_user:
         session.planning = sent.startswith(_PLAN)
         prompt.text, prompt.expanded = as_typed(sent)
         fields.read_command(prompt)
     return prompt
-
-
-def _is_the_hosts(sent: str) -> bool:
-    """It wraps its notices in tags, whose names, unlike those of HTML, have several words."""
-    tag = sent[1:60].partition(">")[0].partition(" ")[0] if sent.startswith("<") else ""
-    is_wrapped = tag.replace("-", "_").isidentifier() and not tag.isalnum()
-    return is_wrapped or sent.startswith(_AUTOMATIC)
 
 
 def as_typed(sent: str) -> tuple[str, bool]:
