@@ -62,6 +62,24 @@ def test_obstacles(program, words):
     assert [known for known in OBSTACLES if known and known in said] == [words] * bool(words)
 
 
+SWITCHES = {
+    "the user's": (True, {"../my home/.copilot/settings.json": True}, False),
+    "untrusted": (False, {".claude/settings.json": True}, False),
+    "undone": (True, {".claude/settings.json": True, ".claude/settings.local.json": False}, False),
+    "last": (True, {".claude/settings.json": False, ".github/copilot/settings.json": True}, True),
+}
+
+
+@pytest.mark.parametrize(("is_trusted", "values", "is_off"), SWITCHES.values(), ids=SWITCHES)
+def test_only_a_switch_that_the_host_obeys_is_reported(program, is_trusted, values, is_off):
+    trusted = {"trustedFolders": [str(program.project)] * is_trusted}
+    program.write(program.home / ".copilot/config.json", json.dumps(trusted))
+    for name, value in values.items():
+        program.write(name, json.dumps({"disableAllHooks": value}))
+    done = program.run("install", *HOST, "--dry-run")
+    assert ("disableAllHooks" in done.stdout + done.stderr) == is_off
+
+
 def test_doctor_advises_where_only_claude_codes_entries_serve(program):
     def findings(*flags):
         report = program.run("doctor", "--json", *flags).json

@@ -31,7 +31,7 @@ def is_off(name: str, project: str, request: Request) -> bool:
     from tenterhook.hosts.copilot import settings
 
     layers = settings.layers(project, request)
-    return any(name in jsonio.get_texts(layer, "disabledSkills") for _, layer in layers)
+    return any(name in jsonio.get_texts(layer, "disabledSkills") for layer in layers)
 
 
 def fill(command: Command, given: str) -> str:

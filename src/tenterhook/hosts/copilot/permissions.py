@@ -16,7 +16,7 @@ def is_open(path: str, request: Request) -> bool:
 
 def is_denied(path: str, project: str, request: Request) -> bool:
     """Tell whether `deniedPaths` covers a file. A flag can turn the sandbox on, so it counts."""
-    for _, layer in settings.layers(project, request):
+    for layer in settings.layers(project, request):
         policy = get_object(get_object(layer, "sandbox"), "userPolicy")
         for entry in filter(None, get_texts(get_object(policy, "filesystem"), "deniedPaths")):
             denied = paths.resolve(paths.join(project, request.expand_home(entry)))

@@ -89,11 +89,15 @@ class _Layout(Layout):
 
 
 def _switched_off(own_file: str, config: Config) -> Iterator[Finding]:
-    for path, content in [
-        *settings.layers(config.root, config.request),
-        (own_file, settings_input.commented_json(own_file)),
-    ]:
-        if content.get("disableAllHooks") is True:
+    """The user's settings have no say in this. Of a trusted project's, the last to speak wins."""
+    shared = settings.project_files(config.root) if _is_trusted(config) else []
+    values = {
+        path: settings_input.commented_json(path).get("disableAllHooks")
+        for path in (*shared, own_file)
+    }
+    deciding = [path for path in shared if values[path] is not None][-1:]
+    for path in (*deciding, own_file):
+        if values[path] is True:
             yield broken(f"Copilot CLI runs no hooks: {path} has disableAllHooks.", "Remove it.")
 
 
