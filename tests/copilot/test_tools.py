@@ -161,6 +161,24 @@ def test_a_rejected_edit(session, program):
     assert "b = 1" in session.send("PostToolUseFailure.Edit-not-found", tool_input=near).model
 
 
+@pytest.mark.parametrize(
+    ("error", "formatted"),
+    [
+        ("Error: Failed to find expected lines in {}/b.txt:\nx", ["a.txt"]),
+        ("Failed to apply patch: Error: File already exists: {}/a.txt", []),
+        ("Permission denied for {}/b.txt", []),
+    ],
+)
+def test_what_a_failed_patch_has_written_is_an_edit(session, program, error, formatted):
+    program.configure({"commands": [{"on": "edit", "run": "sed -i s/messy/tidy/ {files}"}]})
+    written = [program.write(f"{name}.txt", "messy\n") for name in "abc"]
+    sections = "".join(f"*** Update File: {path.name}\n@@\n-x\n+messy\n" for path in written)
+    given = f"*** Begin Patch\n{sections}*** End Patch\n"
+    error = error.format(program.project)
+    session.send("PostToolUseFailure.Edit-not-found", tool_input=given, error=error)
+    assert [path.name for path in written if "tidy" in path.read_text()] == formatted
+
+
 def test_only_what_the_host_leaves_out_is_sent(session, program):
     globs = '---\n{}: "**/*.py"\n---\n'
     files = {

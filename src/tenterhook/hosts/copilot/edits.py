@@ -3,6 +3,8 @@
 from tenterhook.base.jsonio import get_integer, get_text
 from tenterhook.core import events
 
+_FAILED_MIDWAY = ("Failed to find", "Failed to read", "File already exists")
+
 
 def fill(call: events.ToolCall, patch: str) -> None:
     """Add a call's changes. A GPT model's input is a bare `patch`."""
@@ -24,6 +26,21 @@ def fill(call: events.ToolCall, patch: str) -> None:
         old = get_text(call.arguments, "old_str")
         passage = events.Replacement(old=old, new=new if isinstance(new, str) else "")
         call.changes = (events.FileChange(path=call.path, replacements=(passage,)),)
+
+
+def applied_part(rejected: events.ToolCall, patch: str) -> list[events.Event]:
+    """Return what a failed patch has done before the file that its error names. That stays."""
+    error = rejected.output.partition("\n")[0]
+    if not (patch and any(words in error for words in _FAILED_MIDWAY)):
+        return []
+    done = rejected.copy()
+    done.kind, done.output = events.AFTER_TOOL, ""
+    changes = _of_patch(done, patch)
+    count = next((at for at, change in enumerate(changes) if change.path in error), 0)
+    if not count:
+        return []
+    done.path, done.changes = changes[0].path, changes[:count]
+    return [done]
 
 
 def _of_patch(call: events.ToolCall, patch: str) -> tuple[events.FileChange, ...]:

@@ -43,10 +43,12 @@ def to_events(
     if tool in (events.WRITE, events.EDIT):
         from tenterhook.hosts.copilot import edits
 
-        edits.fill(call, get_text(payload, "tool_input"))
+        edits.fill(call, patch := get_text(payload, "tool_input"))
+        first, *others = fields.with_step(call)
+        return [first, *edits.applied_part(call, patch), *others]
     if name == "Grep":
-        first, *others = _searches(call, request)
-        return [first, *others] if kind == events.BEFORE_TOOL else fields.with_step(first)
+        searches = _searches(call, request)
+        return [*searches] if kind == events.BEFORE_TOOL else fields.with_step(searches[0])
     return fields.with_step(call)
 
 
