@@ -201,10 +201,37 @@ def test_only_what_the_host_leaves_out_is_sent(session, program):
     assert sent("PostToolUse.Read") == ["sub/README.md", ".cursor/rules/a.mdc"]
     assert sent("PostToolUse.Edit") == []
     assert sorted(sent("PostToolUse.Write", session_id="another")) == [
+        ".claude/rules/a.md",
         ".cursor/rules/a.mdc",
         ".github/instructions/a.instructions.md",
         "w/AGENTS.md",
     ]
+
+
+PYTHON = '---\n{}: "**/*.py"\n---\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "tool", "started_in", "is_sent"),
+    [
+        (".claude/rules/a.md", "", "Write", "", False),
+        (".github/instructions/a.instructions.md", PYTHON.format("globs"), "Write", "", False),
+        ("a/.claude/rules/a.md", "", "Read", "", False),
+        ("a/.claude/rules/a.md", "", "Write", "a", False),
+        ("a/.claude/rules/a.md", "", "Write", "a/b", True),
+        ("a/.github/instructions/a.instructions.md", PYTHON.format("applyTo"), "Read", "", False),
+        ("a/.github/instructions/a.instructions.md", PYTHON.format("applyTo"), "Write", "a", True),
+        ("a/AGENTS.md", "", "Write", "a/b", False),
+        ("a/b/AGENTS.md", "", "Write", "a", True),
+    ],
+)
+def test_instructions_in_and_from_subfolders(
+    session, program, name, settings, tool, started_in, is_sent
+):
+    program.write(name, f"{settings}Be brief.")
+    given = {"path": program.write("a/b/c.py"), "file_text": ""}
+    told = session.send(f"PostToolUse.{tool}", tool_input=given, cwd=program.project / started_in)
+    assert ("Be brief." in told.model) == is_sent
 
 
 def test_files_that_the_host_keeps_from_the_agent(session, program):

@@ -19,7 +19,9 @@ class _Adapter(CommandAdapter):
     def decode(self, fields: JsonObject, request: Request, only: tuple[str, ...]) -> Call:
         name = payload.event_name(fields)
         happened = payload.to_events(name, fields, request)
-        return Call(name=name, payload=fields, host=Copilot(request), happened=happened)
+        host = Copilot(request)
+        host.started_in = happened[0].session.cwd if happened else ""
+        return Call(name=name, payload=fields, host=host, happened=happened)
 
     def complete(self, call: Call, context: Context) -> None:
         if repeats.is_answered(call, context):

@@ -41,6 +41,7 @@ class Copilot(Host):
     abilities = (ASK, REPLACE_PROMPT)
     lacks = (RESUME,)
     echoed_kinds = (events.STOP,)
+    started_in = ""  # The session's folder. Hooks are run in the project's root.
 
     def project_folder(self) -> str:
         """Return the project's root, as the host has told its hooks."""
@@ -85,7 +86,7 @@ class Copilot(Host):
         """Tell whether the host itself loads this AGENTS.md or rule file when `tool` is used."""
         from tenterhook.hosts.copilot import instructions
 
-        return instructions.loads(paths.relative(path, project), tool)
+        return instructions.loads(path, tool, project, self.started_in)
 
     def root_instructions(self, project: str) -> list[str]:
         """Return the root's files that the host loads at the start."""

@@ -4,17 +4,31 @@ from tenterhook.core import events
 from tenterhook.system import files, paths
 
 _AT_START = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md")
+_RULE_FOLDERS = ("/.claude/rules/", "/.github/instructions/")
+_EVERY_FILE = ([], ["*"], ["**"], ["**/*"])
 _START_BYTES = 4096
 
 
-def loads(name: str, tool: events.ToolKind | None) -> bool:
+def loads(path: str, tool: events.ToolKind | None, project: str, started_in: str) -> bool:
     """Tell whether the host loads a project's file at the start, or when `tool` is used."""
-    if name in _AT_START or (name.startswith(".claude/rules/") and name.endswith(".md")):
-        return True
-    if name.startswith(".github/instructions/"):
-        # With no tool, the question is about a rule that always applies.
-        return tool in (None, events.READ)
-    return tool == events.READ and paths.name(name).lower() == "agents.md"
+    for folder in _RULE_FOLDERS:
+        owner, _, name = path.rpartition(folder)
+        if paths.is_inside(owner, project) and name.endswith(".md"):
+            is_at_start = owner in (project, started_in) and _always_applies(path)
+            # The hook does not note that a view has brought one of these, and edits follow views.
+            was_viewed = tool == events.EDIT and path.startswith(f"{project}/.claude/")
+            return is_at_start or was_viewed or tool == events.READ
+    if paths.name(path).lower() == "agents.md":
+        return tool == events.READ or paths.is_inside(started_in or project, paths.parent(path))
+    return paths.relative(path, project) in _AT_START
+
+
+def _always_applies(rule: str) -> bool:
+    from tenterhook.base import front_matter
+
+    start = files.read_part(rule, 0, _START_BYTES).decode("utf-8", "replace")
+    settings, _ = front_matter.split(start)
+    return front_matter.as_list(settings.get("applyto") or settings.get("paths", "")) in _EVERY_FILE
 
 
 def in_root(project: str) -> list[str]:
