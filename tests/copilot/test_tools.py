@@ -215,6 +215,7 @@ PYTHON = '---\n{}: "**/*.py"\n---\n'
     ("name", "settings", "tool", "started_in", "is_sent"),
     [
         (".claude/rules/a.md", "", "Write", "", False),
+        (".claude/rules/a.md", PYTHON.format("applyTo"), "Write", "", False),
         (".github/instructions/a.instructions.md", PYTHON.format("globs"), "Write", "", False),
         ("a/.claude/rules/a.md", "", "Read", "", False),
         ("a/.claude/rules/a.md", "", "Write", "a", False),

@@ -5,7 +5,7 @@ from tenterhook.system import files, paths
 
 _AT_START = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md")
 _RULE_FOLDERS = ("/.claude/rules/", "/.github/instructions/")
-_EVERY_FILE = ([], ["*"], ["**"], ["**/*"])
+_EVERY_FILE = ("", "*", "**", "**/*")
 _START_BYTES = 4096
 
 
@@ -28,7 +28,10 @@ def _always_applies(rule: str) -> bool:
 
     start = files.read_part(rule, 0, _START_BYTES).decode("utf-8", "replace")
     settings, _ = front_matter.split(start)
-    return front_matter.as_list(settings.get("applyto") or settings.get("paths", "")) in _EVERY_FILE
+    # The hook reads no `applyTo` in a rule of Claude's, and would send that rule for every file.
+    own = "" if _RULE_FOLDERS[0] in rule else settings.get("applyto")
+    globs = front_matter.as_list(own or settings.get("paths", ""))
+    return ",".join(globs) in _EVERY_FILE
 
 
 def in_root(project: str) -> list[str]:
