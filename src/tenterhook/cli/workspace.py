@@ -30,7 +30,7 @@ def chosen_hosts(name: str) -> list[HostEntry]:
 def calling_host() -> Host:
     """Return the host whose variables name a project, as in its agent's shell, or the default."""
     hosts = (HOSTS[name].adapter().host(PROCESS) for name in COMMAND_HOSTS)
-    return next((host for host in hosts if host.project_folder()), DEFAULT.adapter().host(PROCESS))
+    return next((host for host in hosts if host.is_caller()), DEFAULT.adapter().host(PROCESS))
 
 
 def current_context() -> Context:

@@ -67,6 +67,10 @@ class Host:
         """Return the folder in which the host was started, if known."""
         return ""
 
+    def is_caller(self) -> bool:
+        """Tell whether the environment shows that this host has started the program."""
+        return bool(self.project_folder())
+
     def plugin_folder(self) -> str:
         """Return the root of the plugin that this program was started from, if any."""
         return ""

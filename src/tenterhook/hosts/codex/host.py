@@ -64,6 +64,10 @@ class Codex(BorrowingHost):
         self._project = self._project or find_root(self._folder)
         return self._project
 
+    def is_caller(self) -> bool:
+        """No variable names the project, and the working folder says nothing of the caller."""
+        return False
+
     def command_name(self, name: str) -> str:
         """Return what the user types: our commands are skills."""
         return f"${name}"
