@@ -200,6 +200,8 @@ def test_only_what_the_host_leaves_out_is_sent(session, program):
 
     assert sent("PostToolUse.Read") == ["sub/README.md", ".cursor/rules/a.mdc"]
     assert sent("PostToolUse.Edit") == []
+    assert sent("PostToolUse.Write") == ["w/AGENTS.md"]
+    assert ".claude/rules/a.md" in sent("PostToolUse.Edit", session_id="with no view")
     assert sorted(sent("PostToolUse.Write", session_id="another")) == [
         ".claude/rules/a.md",
         ".cursor/rules/a.mdc",

@@ -82,7 +82,7 @@ def on_session_start(event: Event, options: Options, context: Context) -> Action
     if not options.send_at_start:
         return
     found, _ = rules.find(context.project, "", options.sources, options.skip_folders)
-    scopes = _scopes("", _not_the_hosts("", found, event, options, context), options, context)
+    scopes = _scopes("", _not_the_hosts("", found, options, context), options, context)
     reasons = {rule: "this project" for rule, listed in scopes.items() if listed == [rules.ALWAYS]}
     _remember_start(context, has_none=bool(scopes) and not reasons)
     room, left_over = context.host.context_limit - _NAMES_ROOM, []
@@ -130,7 +130,7 @@ def on_after_tool(event: ToolCall, options: Options, context: Context) -> Action
                     f"subfolders of {folder}{source}. Rules in the others are not sent."
                 )
                 yield TellUser(text=notice, once=notice)
-            found = _not_the_hosts(folder, found, event, options, context)
+            found = _not_the_hosts(folder, found, options, context)
             # A rule kept in a subfolder may be written from there or from the root.
             names = list(dict.fromkeys([relative.removeprefix(folder), relative]))
             names += [paths.name(relative)] if options.match_file_names else []
@@ -166,11 +166,8 @@ def _offers(
             yield name, message
 
 
-def _not_the_hosts(
-    folder: str, found: list[str], event: Event, options: Options, context: Context
-) -> list[str]:
+def _not_the_hosts(folder: str, found: list[str], options: Options, context: Context) -> list[str]:
     """Drop the rules that the host loads, or has its own version of, to save reading them."""
-    tool = event.tool if isinstance(event, ToolCall) else None
     kept = []
     for rule in found:
         path = f"{context.project}/{folder}{rule}"
@@ -178,7 +175,7 @@ def _not_the_hosts(
             is_dropped = options.skip_root_files and _is_replaced(path, context)
         else:
             is_dropped = rule.startswith(rules.CLAUDE_FOLDER) and context.host.loads_instructions(
-                path, tool, context.project
+                path, None, context.project
             )
         kept += [] if is_dropped else [rule]
     return kept

@@ -15,9 +15,7 @@ def loads(path: str, tool: events.ToolKind | None, project: str, started_in: str
         owner, _, name = path.rpartition(folder)
         if paths.is_inside(owner, project) and name.endswith(".md"):
             is_at_start = owner in (project, started_in) and _always_applies(path)
-            # The hook does not note that a view has brought one of these, and edits follow views.
-            was_viewed = tool == events.EDIT and path.startswith(f"{project}/.claude/")
-            return is_at_start or was_viewed or tool == events.READ
+            return is_at_start or tool == events.READ
     if paths.name(path).lower() == "agents.md":
         return tool == events.READ or paths.is_inside(started_in or project, paths.parent(path))
     return paths.relative(path, project) in _AT_START
