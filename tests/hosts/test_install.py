@@ -259,12 +259,14 @@ def test_doctor_runs_none_of_the_users_claude_code_hooks(host, program):
 
 
 @pytest.mark.needs("git")
-def test_the_local_scope_removes_nothing_that_git_tracks(host, program):
-    host.do("install", "--scope", "project")
+@pytest.mark.parametrize("name", ["codex", "gemini", "copilot", "opencode"])
+def test_the_local_scope_removes_nothing_that_git_tracks(program, name):
+    ok(program, "install", "--host", name, "--scope", "project")
     for arguments in (["init", "-q"], ["add", "."]):
         subprocess.run(["git", *arguments], cwd=program.project, check=True)
     before = snapshot(program)
-    assert "is in git" in " ".join(host.do("uninstall", "--scope", "local").split())
+    said = ok(program, "uninstall", "--host", name, "--scope", "local")
+    assert "is in git" in " ".join(said.split())
     assert snapshot(program) == before
 
 

@@ -1,11 +1,14 @@
 """What `install`, `uninstall`, `doctor` and `list` ask of a host."""
 
+from pathlib import PurePath
+
 from tenterhook.base.hints import Callable, Iterable
 from tenterhook.base.record import Record
 from tenterhook.core.config import Config
 from tenterhook.hosts.setup.findings import Finding
 from tenterhook.hosts.setup.host_versions import HostProgram
 from tenterhook.hosts.setup.receipt import Receipt
+from tenterhook.system import git, paths
 from tenterhook.system.plan import Plan
 
 
@@ -17,6 +20,12 @@ class Target(Record):
     recommended: bool = False  # Also make the settings that hooks need.
     dry_run: bool = False
     version: tuple[int, ...] = ()  # Of the host; empty if it is not known.
+
+    def first_in_git(self, files: Iterable[PurePath]) -> str:
+        """Return the first of a project's files that git tracks, or an empty string."""
+        root = self.config.root
+        names = [paths.relative(str(path), root) for path in files]
+        return next(iter(git.tracked(root, names, self.config.request)), "")
 
 
 class Installer(Record):

@@ -5,7 +5,6 @@ from pathlib import PurePath
 
 from tenterhook.base import jsonio
 from tenterhook.base.errors import CommandError
-from tenterhook.base.hints import Iterable
 from tenterhook.base.jsonio import JsonObject
 from tenterhook.hooks.commands import COMMANDS
 from tenterhook.hosts.setup import hook_lists, slash_commands
@@ -14,7 +13,7 @@ from tenterhook.hosts.setup.command_hosts.layout import SERVER, Layout, Setting
 from tenterhook.hosts.setup.installer import Target
 from tenterhook.hosts.setup.receipt import Receipt
 from tenterhook.hosts.setup.settings_file import SettingsFile, find
-from tenterhook.system import git, paths
+from tenterhook.system import paths
 from tenterhook.system.plan import Plan, exists, read, real
 from tenterhook.system.request import Request
 
@@ -97,7 +96,7 @@ def _add_setting(file: SettingsFile, receipt: Receipt, setting: Setting) -> None
 
 def _keep_local(layout: Layout, plan: Plan, changed: list[PurePath], target: Target) -> None:
     """The host has no files for one person's use of a project, so they must stay out of git."""
-    if shared := _in_git(changed, target):
+    if shared := target.first_in_git(changed):
         raise CommandError(
             f"{layout.program.title} has no local settings, and {shared} is in git. "
             "Nothing was changed; use the project or the user scope."
@@ -106,18 +105,11 @@ def _keep_local(layout: Layout, plan: Plan, changed: list[PurePath], target: Tar
         plan.notes.append(f"To keep them out of git, add {names} to .git/info/exclude.")
 
 
-def _in_git(files: Iterable[PurePath], target: Target) -> str:
-    """Return the first of a project's files that git tracks, or an empty string."""
-    root = target.config.root
-    names = [paths.relative(str(path), root) for path in files]
-    return next(iter(git.tracked(root, names, target.config.request)), "")
-
-
 def plan_removal(layout: Layout, plan: Plan, receipt: Receipt, target: Target) -> None:
     """Plan to take out what is ours and nothing else."""
     places = layout.places(scope_of(target), target.config)
     both = dict.fromkeys((places.hooks, places.settings))
-    if target.scope == "local" and (shared := _in_git(filter(mentions_us, both), target)):
+    if target.scope == "local" and (shared := target.first_in_git(filter(mentions_us, both))):
         plan.notes.append(f"{shared} is in git and was left: it belongs to the project scope.")
         return
     for path in both:
