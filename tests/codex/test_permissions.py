@@ -2,8 +2,8 @@
 
 import pytest
 
-from tenterhook.hosts.codex import newer_toml
 from tenterhook.hosts.codex.host import Codex
+from tenterhook.hosts.command import newer_toml
 from tenterhook.system.request import Request
 
 OPEN = '[permissions.w]\nextends = ":workspace"\n'

@@ -1,12 +1,12 @@
 """A config.toml comes through an install and a removal as its user wrote it."""
 
-import tomllib
 from pathlib import PurePath
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tenterhook.hosts.command import newer_toml
 from tenterhook.hosts.setup.toml_file import TomlFile
 
 ADDED = {
@@ -24,6 +24,7 @@ FORMS = [
         ('mcp_servers.a.command = "a"\n', []),
         ('mcp_servers = { a = { command = "a" } }\n', []),
         ("mcp_servers = {}\n", []),
+        ('mcp_servers = {\n  a = {\n    command = "a" # TOML 1.1 }\n  },\n}\n', []),
         ("", ["[mcp_servers]\n"]),
         ("", ['[mcp_servers]\na = {command="a"} # inline\nb.command = "b"\n']),
         (
@@ -36,6 +37,7 @@ FORMS = [
         ("", []),
         ("tools.web_search = true\n", []),
         ("tools = {web_search=true}\n", []),
+        ("tools = {\n  # view_image = false,\n  web_search = true # mine\n}\n", []),
         ("", ["[tools]\nweb_search = true\n# view_image = false\n"]),
         ("", ["[tools.web_search]\nsize = 1\n", "[tools]\nview = true\n"]),
     ],
@@ -65,7 +67,7 @@ def change(path, content, edit):
     file = TomlFile(PurePath(path))
     edit(file)
     result = file.render().decode()
-    assert tomllib.loads(result.lstrip("\ufeff")) == file.content
+    assert newer_toml.loads(result.lstrip("\ufeff")) == file.content
     return result
 
 
@@ -78,7 +80,7 @@ def removal_from(source):
     def remove(file):
         for *above, key in ADDED:
             del file.at(*above)[key]
-            file.drop_if_empty(*above, unless_in=tomllib.loads(source.lstrip("\ufeff")))
+            file.drop_if_empty(*above, unless_in=newer_toml.loads(source.lstrip("\ufeff")))
 
     return remove
 

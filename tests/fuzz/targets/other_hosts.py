@@ -2,14 +2,13 @@
 
 import contextlib
 import difflib
-import tomllib
 from pathlib import Path
 
 from tenterhook.base.errors import CommandError
 from tenterhook.core import events
 from tenterhook.core.registry import Registry
 from tenterhook.edits import loose_patches, strict_patches
-from tenterhook.hosts.command import stdin
+from tenterhook.hosts.command import newer_toml, stdin
 from tenterhook.hosts.gemini import matching
 from tenterhook.hosts.setup.toml_file import TomlFile
 from tenterhook.hosts.table import HOSTS
@@ -101,7 +100,7 @@ def shell_read(line):
 
 
 @target(
-    "hosts.setup.toml_file hosts.setup.toml_layout",
+    "hosts.setup.toml_file hosts.setup.toml_layout hosts.command.newer_toml",
     "codex/test_toml.py",
     pumps=("⟦a№ = 1\n⟧", "⟦[t№]\n⟧", "a = [⟦1,⟧]", "⟦# a\n⟧"),
 )
@@ -112,4 +111,4 @@ def toml_settings(source):
     with contextlib.suppress(CommandError):
         file = TomlFile(path)
         file.at("mcp_servers", "mdsel")["command"] = "a"
-        assert tomllib.loads(file.render().decode().lstrip("\ufeff")) == file.content
+        assert newer_toml.loads(file.render().decode().lstrip("\ufeff")) == file.content

@@ -36,7 +36,7 @@ def toml(path: str, word: str = "") -> JsonObject:
         source = files.read_text(path, settings_input.SIZE_LIMIT)
         if word not in source:
             return {}
-        from tenterhook.hosts.codex import newer_toml
+        from tenterhook.hosts.command import newer_toml
 
         return newer_toml.loads(source)
     except (OSError, ValueError, RecursionError):

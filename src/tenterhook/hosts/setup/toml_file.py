@@ -1,9 +1,8 @@
 """A host's TOML settings file, changed so that it keeps its comments and formatting."""
 
-import tomllib
-
 from tenterhook.base.hints import Iterator
 from tenterhook.base.jsonio import JsonObject
+from tenterhook.hosts.command import newer_toml
 from tenterhook.hosts.setup import toml_layout
 from tenterhook.hosts.setup.settings_file import SettingsFile
 from tenterhook.hosts.setup.toml_layout import Keys
@@ -17,7 +16,7 @@ class TomlFile(SettingsFile):
     def loads(self, source: str) -> JsonObject:
         """Parse a document."""
         try:
-            return tomllib.loads(source)
+            return newer_toml.loads(source)
         except ValueError as error:
             raise self.error(str(error)) from None
         except RecursionError:
@@ -30,9 +29,9 @@ class TomlFile(SettingsFile):
         try:
             for keys in _lacking(self.as_read, self.content):
                 result = toml_layout.without(result, keys)
-            for keys, value in _differing(tomllib.loads(result), self.content):
+            for keys, value in _differing(newer_toml.loads(result), self.content):
                 result = toml_layout.with_value(result, keys, value)
-            if tomllib.loads(result) == self.content:
+            if newer_toml.loads(result) == self.content:
                 return result.removesuffix("\n" * is_unended)
         except (ValueError, RecursionError):
             pass

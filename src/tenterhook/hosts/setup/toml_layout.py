@@ -104,7 +104,7 @@ class _Reader:
         if self._tokens[-1][0] == "{":
             self._tokens.pop()
             while (token := self._tokens.pop())[0] != "}":
-                if token[0] != ",":
+                if token[0] not in (",", "\n"):
                     self._read_pair(token.start(), keys, is_inline=True)
             end = token.end()
         else:

@@ -1,4 +1,4 @@
-"""Reading TOML 1.1, as Codex does. `tomllib` knows only 1.0."""
+"""Reading TOML 1.1, which a host may accept. `tomllib` knows only 1.0."""
 
 import tomllib
 
@@ -18,8 +18,11 @@ def loads(source: str) -> JsonObject:
     """Parse a text whose inline tables may span lines and end in a comma. Raises ValueError."""
     try:
         return tomllib.loads(source)
-    except tomllib.TOMLDecodeError:
-        return tomllib.loads(_as_older(source))
+    except tomllib.TOMLDecodeError as error:
+        try:
+            return tomllib.loads(_as_older(source))
+        except tomllib.TOMLDecodeError:
+            raise error from None  # Its line number is one of the real file.
 
 
 def _as_older(source: str) -> str:
