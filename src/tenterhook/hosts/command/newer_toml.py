@@ -1,7 +1,5 @@
 """Reading TOML 1.1, which a host may accept. `tomllib` knows only 1.0."""
 
-import tomllib
-
 from tenterhook.base.jsonio import JsonObject
 from tenterhook.base.patterns import Pattern
 
@@ -16,6 +14,8 @@ _NEW_ESCAPES = {r"\e": r"\u001b", r"\x": r"\u00"}
 
 def loads(source: str) -> JsonObject:
     """Parse a text whose inline tables may span lines and end in a comma. Raises ValueError."""
+    import tomllib  # With what it imports, it would add 2 MB to the snapshot.
+
     try:
         return tomllib.loads(source)
     except tomllib.TOMLDecodeError as error:
