@@ -239,7 +239,9 @@ class _Terminal:
             os.write(self.descriptor, step.get("type", step.get("press")).encode())
         if "type" in step:
             # Too soon after the text, Return would count as part of a paste.
-            self.wait_until(lambda: self.shows(step["type"][-3:]), step)
+            # A busy host draws other things between the letters, so their echo may never be seen.
+            late = time.monotonic() + 10
+            self.wait_until(lambda: self.shows(step["type"][-3:]) or time.monotonic() > late, step)
             settled = time.monotonic() + 0.3
             self.wait_until(lambda: time.monotonic() > settled, step)
             os.write(self.descriptor, b"\r")
