@@ -28,11 +28,20 @@ def pytest_addoption(parser):
     )
 
 
+# Some branches of a hook are taken in one host only.
+_TRACED = (
+    "tests/hooks/",
+    "tests/opencode/",
+    "tests/codex/test_hooks.py",
+    "tests/gemini/test_gemini_turns.py",
+)
+
+
 def is_traced(item):
     """Whether `make coverage` runs this test."""
     parameters = item.callspec.params if hasattr(item, "callspec") else {}
     return (
-        item.nodeid.startswith(("tests/hooks/", "tests/opencode/"))
+        item.nodeid.startswith(_TRACED)
         and parameters.get("executable") != "binary"
         and not item.get_closest_marker("host")
     )
