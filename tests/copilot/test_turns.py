@@ -178,6 +178,16 @@ def test_plan_mode_pauses_the_loop(looping):
     assert "cancelled" in looping.prompt(plan.replace("in plan", "/cancel-ralph")).user
 
 
+def test_plan_mode_is_remembered_until_it_is_left(looping):
+    looping.row("session.mode_changed", previousMode="interactive", newMode="plan")
+    assert not looping.stop().blocked
+    looping.transcript.write_text("")  # As if the row were now too far back to be found.
+    looping.row("user.message", content="More.")
+    assert not looping.stop().blocked
+    looping.row("session.mode_changed", previousMode="plan", newMode="interactive")
+    assert looping.stop().blocked
+
+
 def test_todos(session):
     database = forge.script(session.folder / "session.db", TODOS)
     session.after("sql", {"query": "SELECT * FROM todos"})

@@ -24,6 +24,8 @@ class Course(State):
     topic = "copilot-course"
     blocks = Integer(0)  # How often hooks had sent the agent back, as of its last stop.
     compacting_since = Text("")  # Until the end of that compaction has been seen.
+    mode = Text("")
+    mode_row = Text("")  # The id of the row up to which the mode is known.
 
 
 def complete(call: Call, context: Context) -> None:
@@ -42,9 +44,9 @@ def complete(call: Call, context: Context) -> None:
     elif isinstance(event, events.Stop):
         transcript.catch_up(event.session.transcript, moment)
         event.reply = event.reply or transcript.final_reply(event.session.transcript)
-        event.session.planning = transcript.is_planning(event.session.transcript)
         event.final = _blocks_before(event, context) >= _MOST_BLOCKS
         event.running = background.running(event.session, context)
+        _note_mode(event.session, context)
         call.missed = _request_to_stop(context)
     elif event.kind == events.SESSION_START:
         tasks.end_all(context)
@@ -62,6 +64,17 @@ def conclude(event: events.Event, context: Context) -> None:
     if (blocks := _blocks_before(event, context)) != context.state(Course).blocks:
         with context.state(Course) as course:
             course.blocks = blocks
+
+
+def _note_mode(session: events.Session, context: Context) -> None:
+    """Most prompts name no mode, and searching back to one that does would slow every stop."""
+    course = context.state(Course)
+    mode, row = transcript.mode_since(session.transcript, course.mode_row)
+    mode = mode or course.mode
+    session.planning = mode == "plan"
+    if row != course.mode_row:
+        with course:
+            course.mode, course.mode_row = mode, row
 
 
 def _blocks_before(stop: events.Stop, context: Context) -> int:

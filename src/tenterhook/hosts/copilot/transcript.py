@@ -98,13 +98,17 @@ def final_reply(path: str) -> str:
     return ""
 
 
-def is_planning(path: str) -> bool:
-    """Tell whether the session is in plan mode."""
+def mode_since(path: str, seen: str) -> tuple[str, str]:
+    """Return the mode that rows after the one with an id have set, if any, and the newest id."""
+    newest = ""
     for row in rows(path, _PROMPT, "session.mode_changed", "session.resume"):
+        newest = newest or row.id
+        if seen and row.id == seen:
+            break
         mode = get_text(row.data, "agentMode") or get_text(row.data, "newMode")
         if mode or row.type != _PROMPT:
-            return mode == "plan"
-    return False
+            return mode or "interactive", newest
+    return "", newest
 
 
 def typed_during_turn(path: str, *, until: str = "") -> Iterator[Row]:
