@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 
-_NOW = "2026-01-01T00:00:00.000Z"
+_EARLIER, _NOW = "2026-01-01T00:00:00.000Z", "2026-01-01T01:00:00.000Z"
 _RESULT = PARAGRAPH * 24
 _USAGE = {"inputTokens": 60_000, "interactionType": "conversation-agent"}
 # By host: the row that opens a turn, and those of one tool call with its result.
@@ -58,7 +58,7 @@ def jobs(project: Project, binary: Path) -> Iterator[Job]:
             session = f"{host}-{number}"
             # Copilot CLI's is found by this name, and the others are told it.
             transcript = project.home / f".copilot/session-state/{session}/events.jsonl"
-            project.write(transcript, _turn(host), 20)
+            project.write(transcript, _transcript(host))
             own = {"session_id": session, "transcript_path": str(transcript), "timestamp": _NOW}
             first, payload = (HOSTS[host].adapter().samples(it)[0] | own for it in (earlier, event))
             is_lean = "Lean" in name
@@ -114,10 +114,14 @@ def _cases(project: Project) -> Iterator[tuple[str, events.Event, events.Event, 
     yield "a Lean edit, refused", prompt, loss, "BLOCKED"
 
 
-def _turn(host: str) -> str:
-    """Return the transcript of a turn with ten tool calls, about 100 KB."""
+def _transcript(host: str) -> str:
+    """Return 20 turns of ten tool calls each, about 2 MB. The last one is the present turn."""
     opening, step = _ROWS[host]
-    rows = [{**row, "id": str(n), "timestamp": _NOW} for n, row in enumerate([opening, *step * 10])]
+    rows = [
+        {**row, "id": f"{turn}-{number}", "timestamp": time}
+        for turn, time in enumerate([_EARLIER] * 19 + [_NOW])
+        for number, row in enumerate([opening, *step * 10])
+    ]
     return "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows)
 
 
@@ -125,6 +129,8 @@ def _send(project: Project, argv: list[str], payload: Row) -> None:
     # Else the same payload would count as answered by another entry, and no hook would run.
     state = project.home / ".local/state/tenterhook/sessions" / payload["session_id"]
     (state / "copilot-answered.jsonl").unlink(missing_ok=True)
+    # A stop searches back to the prompt of the turn before.
+    project.write(state / "copilot-course.jsonl", '{"version":1,"data":{"mode_row":"18-0"}}\n')
     sent = json.dumps(payload).encode()
     subprocess.run(
         argv, input=sent, cwd=project.root, env=project.env, capture_output=True, check=True
