@@ -129,10 +129,11 @@ def test_nothing_is_left_behind(server, terminated):
 
 
 def test_a_killed_worker_is_reported(server, program):
-    request, _, worker = start_slow_hook(server)
+    request, hook, worker = start_slow_hook(server)
     os.kill(worker, signal.SIGKILL)
     assert "was killed" in server.receive(request)["user"]
     program.write("go")
+    wait_for(lambda: not is_running(hook))
     assert is_alive(server)
 
 

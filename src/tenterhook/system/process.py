@@ -46,12 +46,16 @@ class Child:
 
     def __init__(self, job: Job, request: Request) -> None:
         """Start the program, or raise OSError."""
+        import signal
         import subprocess
         import tempfile
 
         self.job = job
         # Files, not pipes: a child that the program leaves behind would keep a pipe open.
         self._files = [tempfile.TemporaryFile() for _ in range(3)]  # noqa: SIM115
+        # A request to end waits until we know whom to kill. A blocked signal would be inherited.
+        asked: list[int] = []
+        handler = signal.signal(signal.SIGTERM, lambda number, _: asked.append(number))
         try:
             streams.write_all(self._files[0].fileno(), job.stdin)
             os.lseek(self._files[0].fileno(), 0, os.SEEK_SET)
@@ -67,6 +71,13 @@ class Child:
         except BaseException:
             self.abandon()
             raise
+        else:
+            if asked:
+                self._kill()
+        finally:
+            signal.signal(signal.SIGTERM, handler)
+            if asked:
+                signal.raise_signal(signal.SIGTERM)
         self._watchdog: subprocess.Popen[bytes] | None = None
         self._end = time.monotonic() + job.seconds
 
