@@ -32,15 +32,7 @@ def config_files(folder: str, request: Request) -> list[str]:
 
 def toml(path: str, word: str = "") -> JsonObject:
     """Return a file's content, if it has a word. One that Codex could not read says nothing."""
-    try:
-        source = files.read_text(path, settings_input.SIZE_LIMIT)
-        if word not in source:
-            return {}
-        from tenterhook.hosts.command import newer_toml
-
-        return newer_toml.loads(source)
-    except (OSError, ValueError, RecursionError):
-        return {}
+    return settings_input.toml(path, word, allows_1_1=True)
 
 
 def limit_of(name: str, folder: str, request: Request) -> int:

@@ -17,12 +17,16 @@ def commented_json(path: str) -> JsonObject:
     return content if isinstance(content, dict) else {}
 
 
-def toml(path: str, word: str = "") -> JsonObject:
+def toml(path: str, word: str = "", *, allows_1_1: bool = False) -> JsonObject:
     """Return a TOML file's content, if it has a word. Most are not worth parsing."""
     try:
         source = files.read_text(path, SIZE_LIMIT)
         if word not in source:
             return {}
+        if allows_1_1:
+            from tenterhook.hosts.command import newer_toml
+
+            return newer_toml.loads(source)
         import tomllib
 
         return tomllib.loads(source)
