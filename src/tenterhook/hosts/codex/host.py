@@ -106,12 +106,12 @@ class Codex(BorrowingHost):
 
     def loads_instructions(self, path: str, tool: events.ToolKind | None, project: str) -> bool:
         """Codex loads one file from each folder down to the session's, while it has room."""
-        loaded = [_instructions_in(folder) for folder in settings.up_to_root(self._folder)]
-        if path not in loaded:
+        folder, folders = paths.parent(path), settings.up_to_root(self._folder)
+        if folder not in folders or path != _instructions_in(folder):
             return False
         room = settings.limit_of("project_doc_max_bytes", self._folder, self.request) or 32 << 10
-        above = filter(None, map(files.status, loaded[: loaded.index(path)]))
-        return sum(status.st_size for status in above) < room
+        above = (files.status(_instructions_in(it)) for it in folders[: folders.index(folder)])
+        return sum(status.st_size for status in above if status) < room
 
     def root_instructions(self, project: str) -> list[str]:
         """Return the one file that the host takes from the root, unless it is blank."""
