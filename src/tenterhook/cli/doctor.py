@@ -26,7 +26,7 @@ _STYLES = {OK: "green", WARNING: "yellow", BROKEN: "red"}
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments."""
-    workspace.add_host_flag(parser, default_all=True)
+    workspace.add_host_flag(parser, default=workspace.ALL, takes_all=True)
     output.add_json_flag(parser)
 
 

@@ -5,11 +5,9 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import PurePath
 
 from tenterhook.base.errors import CommandError
-from tenterhook.cli import output
-from tenterhook.cli.workspace import ALL
+from tenterhook.cli import output, workspace
 from tenterhook.hosts.setup.installer import Installer, Target
 from tenterhook.hosts.setup.receipt import Receipt
-from tenterhook.hosts.table import DEFAULT, HOSTS
 from tenterhook.system import checkouts, files, locks
 from tenterhook.system.plan import Plan, real
 from tenterhook.system.request import PROCESS
@@ -19,9 +17,7 @@ _STYLES = {"update": "yellow", "remove": "red"}
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declare the host, the scope and the dry run."""
-    parser.add_argument(
-        "--host", choices=[*HOSTS, ALL], default=DEFAULT.name, help=f"default: {DEFAULT.name}"
-    )
+    workspace.add_host_flag(parser, takes_all=True)
     parser.add_argument(
         "--scope",
         choices=["user", "project", "local"],

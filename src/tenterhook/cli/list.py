@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "hook", nargs="?", choices=REGISTRY.names(), metavar="HOOK", help="show one"
     )
-    workspace.add_host_flag(parser, default_all=True)
+    workspace.add_host_flag(parser, default=workspace.ALL, takes_all=True)
     output.add_json_flag(parser)
 
 

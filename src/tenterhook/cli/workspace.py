@@ -15,10 +15,11 @@ from tenterhook.system.request import PROCESS
 ALL = "all"
 
 
-def add_host_flag(parser: argparse.ArgumentParser, *, default_all: bool = False) -> None:
+def add_host_flag(
+    parser: argparse.ArgumentParser, *, default: str = DEFAULT.name, takes_all: bool = False
+) -> None:
     """Give a command its `--host`."""
-    default = ALL if default_all else DEFAULT.name
-    choices = [*HOSTS, ALL] if default_all else list(HOSTS)
+    choices = [*HOSTS, ALL] if takes_all else list(HOSTS)
     parser.add_argument("--host", choices=choices, default=default, help=f"default: {default}")
 
 
