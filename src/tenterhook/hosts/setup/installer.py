@@ -27,6 +27,12 @@ class Target(Record):
         names = [paths.relative(str(path), root) for path in files]
         return next(iter(git.tracked(root, names, self.config.request)), "")
 
+    def spares_shared(self, plan: Plan, ours: Iterable[PurePath]) -> bool:
+        """Tell whether a local removal must leave files that git tracks, and note it in a plan."""
+        if shared := self.scope == "local" and self.first_in_git(ours):
+            plan.notes.append(f"{shared} is in git and was left: it belongs to the project scope.")
+        return bool(shared)
+
 
 class Installer(Record):
     """A host's part in those commands."""

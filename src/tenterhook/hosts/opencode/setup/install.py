@@ -52,10 +52,9 @@ def plan_removal(plan: Plan, receipt: Receipt, target: Target) -> None:
     """Plan to remove the plugin, if it is ours."""
     path = plugin_path(target.scope, target.config)
     gitignore = path.with_name(".gitignore")
-    if target.scope == "local" and _is_ours(path) and (shared := target.first_in_git([path])):
-        plan.notes.append(f"{shared} is in git and was left: it belongs to the project scope.")
-        return
     if _is_ours(path):
+        if target.spares_shared(plan, [path]):
+            return
         plan.write(path, None, is_users=False)
     if read(gitignore) == _ignore_list(path):
         plan.write(gitignore, None, is_users=False)

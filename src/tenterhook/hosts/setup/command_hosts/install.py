@@ -109,8 +109,7 @@ def plan_removal(layout: Layout, plan: Plan, receipt: Receipt, target: Target) -
     """Plan to take out what is ours and nothing else."""
     places = layout.places(scope_of(target), target.config)
     both = dict.fromkeys((places.hooks, places.settings))
-    if target.scope == "local" and (shared := target.first_in_git(filter(mentions_us, both))):
-        plan.notes.append(f"{shared} is in git and was left: it belongs to the project scope.")
+    if target.spares_shared(plan, filter(mentions_us, both)):
         return
     for path in both:
         if not (mentions_us(path) or str(path) in receipt.extras):
