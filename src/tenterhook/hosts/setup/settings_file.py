@@ -22,7 +22,7 @@ class SettingsFile:
         self.path = path
         self.raw = plan.read(path)
         self.content = self.parse(self.raw)
-        self.as_read = self.parse(self.raw)
+        self.as_read = self.parse(self.raw)  # A deep copy would fail on deeply nested tables.
 
     def loads(self, source: str) -> JsonObject:
         """Parse a text that is not blank, or raise CommandError naming the line."""

@@ -32,5 +32,6 @@ def plan_files(
         else:
             for path, content in zip(paths, wanted[command], strict=True):
                 # Through a link, another host may have the same file. The last one decides.
-                plan.changes = [other for other in plan.changes if other.target != real(path)]
+                target = real(path)
+                plan.changes = [other for other in plan.changes if other.target != target]
                 plan.write(path, content.encode(), is_users=False)
