@@ -18,8 +18,13 @@ from tenterhook.system.request import PROCESS
 from tests.fuzz.catalogue import target
 from tests.support.opencode_server import assistant, part, tool_part, user
 
-_PATCH = "*** Begin Patch\n*** Update File: a\n{}*** End Patch"
-_FILE = "one\n  two\nthree\n"
+PATCH = "*** Begin Patch\n*** Update File: a\n{}*** End Patch"
+FILE = "one\n  two\nthree\n"
+
+
+def patch_between(old, new, header=""):
+    signed = list(difflib.unified_diff(old, new, n=1000, lineterm=""))[3:]
+    return PATCH.format(header + "".join(f"{line}\n" for line in signed))
 
 
 @target(
@@ -43,7 +48,7 @@ def event(data):
             assert_types(record)
         for change in getattr(happened, "changes", ()):
             assert change.path.startswith("/")
-            with mock.patch.object(changes, "_on_disk", lambda _: _FILE):
+            with mock.patch.object(changes, "_on_disk", lambda _: FILE):
                 changes.planned(change)
                 changes.applied(change)
 
@@ -107,11 +112,11 @@ def transcript(data):
 @target(
     "edits.patches",
     "hooks/test_patches.py",
-    examples=[(_FILE, _PATCH.format("@@ one\n-two\n+2\n three\n")), (_FILE, "one\n2\nthree\n")],
+    examples=[(FILE, PATCH.format("@@ one\n-two\n+2\n three\n")), (FILE, "one\n2\nthree\n")],
     pumps=(
-        ("⟦line №\n⟧", _PATCH.format("⟦@@\n-line №\n+\n⟧")),
-        ("⟦ line №\n⟧", _PATCH.format("⟦@@\n-line №\n+\n⟧")),
-        ("⟦a\n⟧", _PATCH.format("@@\n⟦-a\n⟧-b\n")),
+        ("⟦line №\n⟧", PATCH.format("⟦@@\n-line №\n+\n⟧")),
+        ("⟦ line №\n⟧", PATCH.format("⟦@@\n-line №\n+\n⟧")),
+        ("⟦a\n⟧", PATCH.format("@@\n⟦-a\n⟧-b\n")),
     ),
 )
 def patch(original, text):
@@ -124,8 +129,7 @@ def patch(original, text):
         return
     # A patch made of the difference between two texts turns one into the other.
     old, new = ([f"{line}." for line in it.split("\n")] for it in (original, text))
-    signed = list(difflib.unified_diff(old, new, n=1000, lineterm=""))[3:]
-    [section] = patches.parse_patch(_PATCH.format("".join(f"{it}\n" for it in ["@@", *signed])))
+    [section] = patches.parse_patch(patch_between(old, new, "@@\n"))
     change = patches.patch_change(section, "/a", "\n".join(old) + "\n")
     assert change.content == "\n".join(new) + "\n"
 
@@ -133,9 +137,9 @@ def patch(original, text):
 _SESSION = {"id": "s", "root": "s", "agent": "build", "modelID": "claude", "limit": {"context": 9}}
 _EDIT = {"filePath": "a", "oldString": "two", "newString": "2", "replaceAll": True}
 _CALLS = (
-    {"tool": "edit", "args": _EDIT, "carry": {"/a": _FILE}},
+    {"tool": "edit", "args": _EDIT, "carry": {"/a": FILE}},
     {"tool": "write", "args": {"filePath": "a", "content": "b"}},
-    {"tool": "apply_patch", "args": {"patchText": _PATCH.format("*** Move to: b\n@@\n-one\n")}},
+    {"tool": "apply_patch", "args": {"patchText": PATCH.format("*** Move to: b\n@@\n-one\n")}},
     {"tool": "bash", "args": {"command": "ls", "workdir": "a"}, "metadata": {"exit": 1}},
     {"tool": "todowrite", "args": {"todos": [{"content": "a", "status": "pending"}]}},
     {"tool": "task", "output": "<task_result>a</task_result>", "metadata": {"loaded": ["a"]}},
@@ -172,7 +176,7 @@ def opencode_request(data):
     }
     hello = {"type": "hello", "protocol": server.PROTOCOL, "settings": settings}
     serving = server._Server(ADAPTER, Registry([]), PROCESS)
-    with mock.patch.object(patch_changes, "on_disk", lambda _: _FILE):
+    with mock.patch.object(patch_changes, "on_disk", lambda _: FILE):
         serving._answer_line(bytearray(json.dumps(hello).encode()))
         line = serving._answer_line(bytearray(data))
     assert line.count(b"\n") == 1

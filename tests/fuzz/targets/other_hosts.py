@@ -1,7 +1,6 @@
 """What Codex, Gemini CLI and Copilot CLI send and write. As in `hosts`, no hook runs."""
 
 import contextlib
-import difflib
 from pathlib import Path
 
 from tenterhook.base.errors import CommandError
@@ -15,10 +14,7 @@ from tenterhook.hosts.table import HOSTS
 from tenterhook.shell import reads
 from tenterhook.system.request import PROCESS
 from tests.fuzz.catalogue import target
-from tests.fuzz.targets.hosts import assert_types
-
-_PATCH = "*** Begin Patch\n*** Update File: a\n{}*** End Patch"
-_FILE = "one\n  two\nthree\n"
+from tests.fuzz.targets.hosts import FILE, PATCH, assert_types, patch_between
 
 
 def _event(host, data):
@@ -57,11 +53,11 @@ def copilot_event(data):
 
 @target(
     "edits.strict_patches edits.loose_patches",
-    examples=[(_FILE, _PATCH.format("@@ one\n-two\n+2\n three\n")), (_FILE, "one\n2\nthree\n")],
+    examples=[(FILE, PATCH.format("@@ one\n-two\n+2\n three\n")), (FILE, "one\n2\nthree\n")],
     pumps=(
-        ("⟦line №\n⟧", _PATCH.format("⟦@@\n-line №\n+\n⟧")),
-        ("⟦ line №\n⟧", _PATCH.format("⟦@@ line №\n+\n⟧")),
-        ("⟦a\n⟧", _PATCH.format("@@\n⟦-a\n⟧-b\n*** End of File\n")),
+        ("⟦line №\n⟧", PATCH.format("⟦@@\n-line №\n+\n⟧")),
+        ("⟦ line №\n⟧", PATCH.format("⟦@@ line №\n+\n⟧")),
+        ("⟦a\n⟧", PATCH.format("@@\n⟦-a\n⟧-b\n*** End of File\n")),
     ),
 )
 def strict_patch(original, text):
@@ -73,14 +69,13 @@ def strict_patch(original, text):
             continue
         # A patch made of the difference between two texts turns one into the other.
         old, new = ([f".{line}." for line in it.split("\n")] for it in (original, text))
-        signed = list(difflib.unified_diff(old, new, n=1000, lineterm=""))[3:]
-        [section] = dialect.parse(_PATCH.format("".join(f"{it}\n" for it in signed)))
+        [section] = dialect.parse(patch_between(old, new))
         assert dialect.applied(section, "\n".join(old) + "\n") == "\n".join(new) + "\n"
 
 
 @target(
     "hosts.gemini.matching",
-    examples=[(_FILE, "two \nthree", "2"), ("def f(a):\n    return a\n", "def f (a) :", "")],
+    examples=[(FILE, "two \nthree", "2"), ("def f(a):\n    return a\n", "def f (a) :", "")],
     pumps=(("⟦a line\n⟧", "⟦a line\n⟧b", ""), ("⟦a ⟧", "⟦a  ⟧b", ""), ("⟦ a\n⟧", "a", "b")),
 )
 def gemini_replacement(content, old, new):
@@ -96,7 +91,7 @@ def gemini_replacement(content, old, new):
 )
 def shell_read(line):
     for word, _, cuts in reads.named_by(line, {"PWD": "/"}):
-        assert len(reads.Read(path=word, cuts=cuts).printed(_FILE.encode())) <= len(_FILE)
+        assert len(reads.Read(path=word, cuts=cuts).printed(FILE.encode())) <= len(FILE)
 
 
 @target(
